@@ -1,0 +1,21 @@
+PYTHON ?= python3
+CORES ?= all
+BIN := .venv/bin
+
+.PHONY: run test lint
+
+run: .venv/workflow.installed
+	$(BIN)/snakemake --cores $(CORES)
+
+test: .venv/dev.installed
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+lint: .venv/dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+.venv/%.installed: pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@

@@ -1,0 +1,25 @@
+"""Splits whose parts are alike, and a solver for families of alike instances."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that `likewise --help` and the Snakefile do not import numba.
+_HOMES = {
+    "partition": "split.partition",
+    "audit": "split.audit",
+    "train_test_split": "split.splitters",
+    "HomogeneousKFold": "split.splitters",
+    "HomogeneousGroupKFold": "split.splitters",
+    "HomogeneousShuffleSplit": "split.splitters",
+    "similar_instances": "simeda.instances",
+    "solve": "simeda.solve",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""Solve a family of alike instances together, one island each."""

@@ -1,0 +1,1 @@
+"""Partition a table so that its parts are alike."""
