@@ -1,0 +1,23 @@
+"""Messages that say which file is at fault."""
+
+import csv
+import gzip
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from zipfile import BadZipFile
+
+# SyntaxError is the base of the XML parsers' errors.
+_DAMAGE = (BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, SyntaxError, csv.Error)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name before whatever is wrong with its content."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from error
+    except _DAMAGE as error:
+        raise ValueError(f"{path}: damaged, or not a {path.suffix} file ({error})") from error

@@ -1,0 +1,61 @@
+"""Numbers as people and spreadsheets write them."""
+
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_GAP = "[ '’\u00a0\u202f\u2009]"
+_CURRENCY = "[$€£¥₹]"
+_UNIT = rf"^{_CURRENCY} ?|[ \x{{a0}}]?(%|{_CURRENCY}|°[CF]?)$| [\pL][\pL/²³]{{0,5}}$"
+_PATTERNS = {
+    mark: rf"(?i)^[+-]?(((\d+|[1-9]\d{{0,2}}((\{other}|{_GAP})\d{{3}})+)(\{mark}\d*)?|\{mark}\d+)"
+    r"(e[+-]?\d+)?|inf|infinity)$"
+    for mark, other in (".,", ",.")
+}
+# Typographic signs, and negative numbers as accountants write them.
+_SIGNS = [("^[−–]", "-"), (r"^\((.+)\)$", r"-\1"), (r"^(.*\d)-$", r"-\1")]
+_PROBE = 50
+
+
+class Digits(NamedTuple):
+    """Cells with their signs made plain and their common unit taken off."""
+
+    cells: pa.Array
+    unit: str
+
+
+def plain_numbers(cells: pa.Array) -> pa.Array | None:
+    """The cells as integers or floats if all are written as programs write them. This is fast."""
+    for kind in (pa.int64(), pa.float64()):
+        with suppress(pa.ArrowInvalid):
+            # A cast that fails is slow, so a few cells go first.
+            cells[:_PROBE].cast(kind)
+            return cells.cast(kind)
+    return None
+
+
+def digits(cells: pa.Array) -> Digits:
+    """Take off a unit, such as % or $, that all cells share."""
+    for pattern, replacement in _SIGNS:
+        cells = pc.replace_substring_regex(cells, pattern, replacement)
+    cells = pc.replace_substring_regex(cells, f"^-({_CURRENCY})", r"\1-")
+    found = pc.extract_regex(cells, "(?P<unit>" + re.sub(r"\((?!\?)", "(?:", _UNIT) + ")")
+    units = pc.utf8_trim_whitespace(pc.struct_field(found, "unit")).filter(cells.is_valid())
+    if len(units) and not units.null_count and pc.count_distinct(units).as_py() == 1:
+        return Digits(pc.replace_substring_regex(cells, _UNIT, ""), units[0].as_py())
+    return Digits(cells, "")
+
+
+def fits(cells: pa.Array, mark: str) -> pa.Array:
+    """Whether each cell is a number when `mark` is the decimal mark."""
+    return pc.match_substring_regex(cells, _PATTERNS[mark])
+
+
+def to_numbers(cells: pa.Array, mark: str) -> pa.Array:
+    """Read cells that all fit the decimal mark."""
+    other = "," if mark == "." else r"\."
+    bare = pc.replace_substring_regex(cells, rf"{other}|{_GAP}|^\+", "")
+    return plain_numbers(pc.replace_substring(bare, mark, "."))
