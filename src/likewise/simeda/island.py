@@ -1,26 +1,57 @@
 """What the main loop asks of an island."""
 
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 from likewise.arrays import Array
 
 
 class Island(Protocol):
-    """The search on one instance of a family."""
+    """The search on one instance of a family. Setting it up is its first generation."""
 
-    best: Array
-    """The best solution so far. It exists from set-up on and never gets worse."""
-    value: float
-    """The objective of `best` on the user's instance."""
-    evaluations: int
-    done: bool
-    """Whether the island would stop by itself. A migrant that helps may wake it again."""
+    @property
+    def best(self) -> Array:
+        """The best solution so far. It exists from set-up on and never gets worse."""
+
+    @property
+    def value(self) -> float:
+        """The objective of `best` on the user's instance."""
+
+    @property
+    def evaluations(self) -> int:
+        """How many solutions it has evaluated."""
+
+    @property
+    def done(self) -> bool:
+        """Whether the island would stop by itself. A migrant that helps may wake it again."""
 
     def step(self) -> None:
-        """Run one generation, short enough for Ctrl-C and time limits."""
+        """Run one generation, short enough for Ctrl-C and time limits.
+
+        A run with a budget goes on stepping an island that is done.
+        """
 
     def emigrants(self) -> Any:
         """A snapshot of what other islands may take, which later steps leave unchanged."""
 
     def receive(self, migrants: Any) -> None:
         """Take another island's emigrants, to compete in the next step."""
+
+
+@dataclass
+class Settled:
+    """An island with no search: its answer is exact, or the run ended before its set-up."""
+
+    best: Array
+    value: float
+    evaluations: int
+    done: bool = True
+
+    def step(self) -> None:
+        pass
+
+    def emigrants(self) -> None:
+        pass
+
+    def receive(self, migrants: Any) -> None:
+        pass

@@ -1,0 +1,89 @@
+"""The island loop of Sim-EDA, the same for every problem and method."""
+
+import threading
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from likewise.arrays import Ints
+from likewise.simeda.budget import Budget
+from likewise.simeda.island import Island
+from likewise.simeda.result import Progress
+from likewise.threads import Map
+
+
+class Archipelago:
+    """The islands of one run and their history, which both outlast an interruption."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.islands: dict[int, Island] = {}
+        self.history: list[list[float]] = []
+        self._budget = budget
+
+    def set_up(
+        self,
+        lineage: dict[int, int | None],
+        new_island: Callable[[int, Island | None], Island],
+        each: Map,
+    ) -> None:
+        """Initialise each island from its parent and generate its first specimens.
+
+        Islands whose turn comes after the budget has run out are left out.
+        """
+        ready = {index: threading.Event() for index in lineage}
+
+        def set_up_one(index: int) -> None:
+            try:
+                # Threads take islands in the lineage's order, so the parent is under way.
+                if (parent := lineage[index]) is not None:
+                    ready[parent].wait()
+                if not self._budget.should_stop():
+                    relative = None if parent is None else self.islands.get(parent)
+                    self.islands[index] = new_island(index, relative)
+            finally:
+                ready[index].set()
+
+        each(set_up_one, lineage)
+
+    def evolve(
+        self,
+        sources: Iterator[Ints] | None,
+        each: Map,
+        progress: Callable[[Progress], object] | None,
+    ) -> str:
+        """Run generations until there is a reason to stop, and return it."""
+        islands = [island for _, island in sorted(self.islands.items())]
+        while not (reason := self._close_generation(islands, progress)):
+            # Select source populations and specimens for migration.
+            migrants: list[Any] = [None] * len(islands)
+            if sources is not None:
+                emigrants = [island.emigrants() for island in islands]
+                migrants = [emigrants[source] for source in next(sources)]
+            each(partial(self._advance, islands, migrants), range(len(islands)))
+        return reason
+
+    def _advance(self, islands: list[Island], migrants: list[Any], index: int) -> None:
+        if self._budget.should_stop():
+            return
+        island = islands[index]
+        # Migrate specimens.
+        if migrants[index] is not None:
+            island.receive(migrants[index])
+        # Update the probabilistic model and generate new specimens.
+        if self._budget.limits or not island.done:
+            island.step()
+
+    def _close_generation(
+        self, islands: list[Island], progress: Callable[[Progress], object] | None
+    ) -> str | None:
+        budget = self._budget
+        self.history.append([island.value for island in islands])
+        budget.count(len(self.history), sum(island.evaluations for island in islands))
+        if progress is not None:
+            values, seconds = np.array(self.history[-1]), budget.clock.read()[0]
+            progress(Progress(len(self.history), seconds, values, budget.fraction()))
+        if not budget.limits and all(island.done for island in islands):
+            return "converged"
+        return budget.stop_reason()

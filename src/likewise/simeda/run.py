@@ -1,0 +1,128 @@
+"""One run: from a checked family, through the island loop, to its result."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from likewise.arrays import Array, Ints, Seed
+from likewise.simeda.budget import Budget
+from likewise.simeda.family import Family, Setup
+from likewise.simeda.island import Island
+from likewise.simeda.loop import Archipelago
+from likewise.simeda.migration import STRATEGIES, Strategy
+from likewise.simeda.pbil import PbilIsland, PbilSettings
+from likewise.simeda.result import Progress, Result
+from likewise.simeda.similarity import lineage, model_similarity, similarity_matrix, spanning_tree
+from likewise.threads import Map
+
+_MODEL_INTERVAL = 5
+"""Generations between two measurements of the models' similarity."""
+
+
+class Run:
+    """Holds what has been found, so that there is a result however the search ends."""
+
+    def __init__(
+        self,
+        family: Family,
+        starts: list[Array | None],
+        budget: Budget,
+        random_state: Seed,
+    ) -> None:
+        self._family, self._starts, self._budget = family, starts, budget
+        # Seeding from drawn numbers leaves a caller's SeedSequence as it was.
+        entropy = np.random.default_rng(random_state).integers(2**63, size=2)
+        self._generator, *self._generators = np.random.default_rng(entropy).spawn(len(starts) + 1)
+        self._lineage: dict[int, int | None] = dict.fromkeys(range(len(starts)))
+        self._archipelago = Archipelago(budget)
+
+    def search(
+        self,
+        method: str,
+        migration: str,
+        by_costs: bool,
+        settings: PbilSettings,
+        each: Map,
+        progress: Callable[[Progress], object] | None,
+    ) -> str:
+        """Search until there is a reason to stop, and return it."""
+        family, budget, archipelago = self._family, self._budget, self._archipelago
+        if solutions := family.all_solutions():
+            archipelago.islands = {i: family.settle(i, solutions) for i in self._lineage}
+            return "optimal"
+
+        strategy = STRATEGIES[migration] if len(self._starts) > 1 else None
+        sources = None
+        if strategy is not None and by_costs:
+            similarity = similarity_matrix(
+                family.instances, each=each, should_stop=budget.should_stop
+            )
+            sources = strategy(similarity, self._generator)
+            if method == "memetic":
+                self._lineage = lineage(spanning_tree(similarity))
+        elif strategy is not None:
+            sources = self._sources_by_model(strategy)
+
+        def new_island(index: int, relative: Island | None) -> Island:
+            setup = Setup(
+                self._generators[index],
+                relative,
+                self._starts[index],
+                budget.should_stop,
+                settings,
+                sends_model=migration == "model",
+            )
+            return (
+                family.memetic(index, setup) if method == "memetic" else family.pbil(index, setup)
+            )
+
+        archipelago.set_up(self._lineage, new_island, each)
+        self._fill_in()
+        return archipelago.evolve(sources, each, progress)
+
+    def result(self, stop_reason: str) -> Result:
+        """The best so far. No thread may be searching any more."""
+        self._fill_in()
+        family = self._family
+        islands = [island for _, island in sorted(self._archipelago.islands.items())]
+        solutions = [family.presented(island.best) for island in islands]
+        values = np.array([family.value(*numbered) for numbered in enumerate(solutions)])
+        # The islands' own sums may differ from these values by rounding.
+        no_better = np.minimum if family.maximize else np.maximum
+        history = no_better([*self._archipelago.history[:-1], values], values)
+        return Result(
+            solutions=np.array(solutions),
+            values=values,
+            history=history,
+            stop_reason=stop_reason,
+            generations=len(history),
+            evaluations=np.array([island.evaluations for island in islands]),
+            cpu_seconds=self._budget.clock.read()[1],
+        )
+
+    def _fill_in(self) -> None:
+        """Give an answer to each instance whose island the run had no time to set up."""
+        islands = self._archipelago.islands
+        for index, parent in self._lineage.items():
+            if index not in islands:
+                candidates = [
+                    self._starts[index],
+                    None if parent is None else islands[parent].best,
+                    self._family.guess(index, self._generators[index]),
+                ]
+                known = [candidate for candidate in candidates if candidate is not None]
+                islands[index] = self._family.settle(index, known)
+
+    def _sources_by_model(self, strategy: Strategy) -> Iterator[Ints]:
+        problem = self._family.problem
+        while True:
+            # A memetic island has no model but its best solution.
+            models = [
+                island.model
+                if isinstance(island, PbilIsland)
+                else 1.0 * problem.encode(island.best)
+                for _, island in sorted(self._archipelago.islands.items())
+            ]
+            similarity = model_similarity(models, getattr(problem, "mirror", None))
+            yield from islice(strategy(similarity, self._generator), _MODEL_INTERVAL)

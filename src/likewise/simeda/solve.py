@@ -1,0 +1,131 @@
+"""The way in: read the arguments, run the island loop and gather its result."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from likewise.arrays import Seed
+from likewise.simeda.budget import Budget, running_clock
+from likewise.simeda.custom import CustomFamily
+from likewise.simeda.family import Family
+from likewise.simeda.maxcut.family import MaxCutFamily
+from likewise.simeda.migration import STRATEGIES
+from likewise.simeda.pbil import PbilSettings
+from likewise.simeda.problem import Problem
+from likewise.simeda.result import Interrupted, Progress, Result
+from likewise.simeda.run import Run
+from likewise.simeda.tsp.family import TspFamily
+from likewise.threads import Map, thread_map
+
+FAMILIES: dict[str, Callable[[Any, Map], Family]] = {"maxcut": MaxCutFamily, "tsp": TspFamily}
+
+
+def solve(
+    problem: str | Problem,
+    instances: Any,
+    *,
+    method: str = "memetic",
+    migration: str = "auto",
+    similarity: str = "auto",
+    generations: int | None = None,
+    evaluations: int | None = None,
+    time_limit: float | None = None,
+    cpu_limit: float | None = None,
+    initial: Any = None,
+    settings: PbilSettings | None = None,
+    progress: Callable[[Progress], object] | None = None,
+    random_state: Seed = None,
+    n_jobs: int | None = None,
+) -> Result:
+    """Solve a family of alike instances together, each on an island that learns from the others.
+
+    Parameters
+    ----------
+    problem
+        "maxcut", "tsp", or your own `likewise.simeda.problem.Problem`.
+    instances
+        One square matrix, or many of one size. Max-Cut matrices are symmetric, and may be sparse.
+        TSP matrices may be asymmetric, with `inf` for a forbidden road. For your own problem, a
+        sequence of any objects.
+    method
+        "memetic" is built for speed. "pbil" is Sim-EDA as published.
+    migration
+        Where an island's migrants come from: "none", "nearest", "rank", "uniform" or "tree".
+        "model" takes in the nearest island's model instead of its specimens. "auto" is "tree" for
+        the memetic method and "nearest" for PBIL.
+    similarity
+        "costs" compares the instances, and "model" what the islands have learnt. "auto" is "costs"
+        where the instances are arrays of one shape.
+    generations, evaluations, time_limit, cpu_limit
+        Budgets for the whole family, the last two in seconds. The run goes on until the first is
+        spent. With none, it stops by itself.
+    initial
+        A starting solution for all instances, or one (or None) for each. No answer is worse.
+    settings
+        The parameters of PBIL, which also searches your own problems.
+    progress
+        Called with a `Progress` after each generation.
+    random_state, n_jobs
+        The seed and the number of threads. Without a limit in seconds, the seed alone decides the
+        result.
+
+    Ctrl-C raises `Interrupted`, a KeyboardInterrupt whose `result` is the best so far.
+
+    Examples
+    --------
+    >>> ring = [[0, 1, 9, 1], [1, 0, 1, 9], [9, 1, 0, 1], [1, 9, 1, 0]]
+    >>> solve("tsp", ring, method="pbil", random_state=0).values
+    array([4.])
+    """
+    _check_choice("method", method, ("memetic", "pbil"))
+    _check_choice("migration", migration, ("auto", *STRATEGIES))
+    _check_choice("similarity", similarity, ("auto", "costs", "model"))
+    if isinstance(problem, str):
+        _check_choice("problem", problem, FAMILIES)
+    if settings is not None and not isinstance(settings, PbilSettings):
+        raise TypeError(f"settings must be a PbilSettings, not {settings!r}")
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be callable, not {progress!r}")
+    if migration == "auto":
+        migration = "tree" if method == "memetic" else "nearest"
+    if method == "memetic" and isinstance(problem, str):
+        if migration == "model":
+            raise ValueError(f"migration='model' needs method='pbil' for {problem!r}")
+        if settings is not None:
+            raise ValueError(f"settings needs method='pbil' for {problem!r}")
+
+    with running_clock() as clock:
+        budget = Budget(
+            clock,
+            generations=generations,
+            evaluations=evaluations,
+            time_limit=time_limit,
+            cpu_limit=cpu_limit,
+        )
+        with thread_map(n_jobs) as each:
+            if isinstance(problem, str):
+                family = FAMILIES[problem](instances, each)
+            else:
+                family = CustomFamily(problem, instances)
+            if similarity == "costs" and not family.has_costs:
+                raise ValueError("similarity='costs' needs numeric arrays of one shape")
+            by_costs = family.has_costs and similarity != "model"
+            run = Run(family, family.starts(initial), budget, random_state)
+            try:
+                reason = run.search(
+                    method, migration, by_costs, settings or PbilSettings(), each, progress
+                )
+            except KeyboardInterrupt:
+                reason = "interrupted"
+            finally:
+                # Leaving the pool waits for its threads, so they must hear of the end first.
+                budget.interrupted = True
+        result = run.result(reason)
+    if reason == "interrupted":
+        raise Interrupted(result)
+    family.check_found(result.values)
+    return result
+
+
+def _check_choice(name: str, choice: Any, choices: Collection[str]) -> None:
+    if not isinstance(choice, str) or choice not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {choice!r}")
