@@ -90,7 +90,7 @@ class Run:
         values = np.array([family.value(*numbered) for numbered in enumerate(solutions)])
         # The islands' own sums may differ from these values by rounding.
         no_better = np.minimum if family.maximize else np.maximum
-        history = no_better([*self._archipelago.history[:-1], values], values)
+        history = no_better(np.array([*self._archipelago.history[:-1], values]), values)
         return Result(
             solutions=np.array(solutions),
             values=values,

@@ -6,9 +6,8 @@ from likewise.arrays import Array, Floats, Ints
 from likewise.kernels import kernel
 from likewise.streams import Stream, below, random_bits, uniform
 
-_FEW = 16
+_FEW = 12
 """With this many cities left, a wheel of just those is quicker than spins that mostly miss."""
-_SPINS = 24
 
 
 @kernel
@@ -16,57 +15,63 @@ def sample_tours(model: Floats, count: int, stream: Stream) -> Ints:
     """Start anywhere, and draw each next city from the unvisited, in proportion to its row of Q.
 
     Spinning the whole row's wheel until it shows an unvisited city gives the same distribution,
-    and an alias table makes one spin take constant time.
+    and an alias table makes one spin take constant time. All tours grow side by side, so that the
+    processor need not wait for a spin or guess how it will fall.
     """
     size = len(model)
     wheels = np.empty((size, size), np.uint64)
     if size > _FEW:
         _fill_wheels(model, wheels)
+    # The cities that a tour has not visited are tours[t, k:], and places[t] finds each of them.
     tours = np.empty((count, size), np.int32)
-    places = np.empty(size, np.uint32)
+    places = np.empty((count, size), np.uint32)
+    drawn = np.empty(count, np.uint32)
+    undecided = np.empty(count, np.uint32)
     running = np.empty(size)
-    for tour in tours:
-        # The cities not yet visited are tour[k:], and `places` finds a city in the tour.
+    for t in range(count):
         for city in range(size):
-            tour[city] = places[city] = city
-        for k in range(size):
-            place = -1
-            if k == 0:
-                place = below(stream, size)
-            elif size - k > _FEW:
-                current = np.uint32(tour[k - 1])
-                for _ in range(_SPINS):
-                    bits = random_bits(stream)
-                    slot = ((bits & np.uint64(2**32 - 1)) * np.uint64(size)) >> np.uint64(32)
-                    entry = wheels[current, slot]
-                    shown = slot if bits < entry else entry & np.uint64(2**32 - 1)
-                    if places[shown] >= k:
-                        place = np.int64(places[shown])
-                        break
-            if place < 0:
-                place = _roulette(model, tour, k, running, stream)
-            chosen, displaced = tour[place], tour[k]
-            tour[k], tour[place] = chosen, displaced
-            places[np.uint32(displaced)] = place
-            places[np.uint32(chosen)] = k
+            tours[t, city] = places[t, city] = city
+        drawn[t] = below(stream, size)
+
+    current = np.empty(count, np.uint32)
+    for k in range(size - 1):
+        for t in range(count):
+            place = drawn[t]
+            chosen, displaced = np.uint32(tours[t, place]), np.uint32(tours[t, k])
+            tours[t, k], tours[t, place] = chosen, displaced
+            places[t, displaced] = place
+            places[t, chosen] = k
+            current[t], undecided[t] = chosen, t
+
+        left = size - k - 1
+        waiting = count
+        for _ in range(left // 2 if left > _FEW else 0):
+            missed = np.uint64(0)
+            for i in range(waiting):
+                t = undecided[i]
+                bits = random_bits(stream)
+                slot = ((bits & np.uint64(2**32 - 1)) * np.uint64(size)) >> np.uint64(32)
+                entry = wheels[current[t], slot]
+                alias = entry & np.uint64(2**32 - 1)
+                place = drawn[t] = places[t, alias + (slot - alias) * np.uint64(bits < entry)]
+                undecided[missed] = t
+                missed += np.uint64(place <= k)
+            waiting = np.intp(missed)
+            if not waiting:
+                break
+
+        for i in range(waiting):
+            t = undecided[i]
+            total = 0.0
+            for j in range(left):
+                total += model[current[t], np.uint32(tours[t, np.uint32(k + 1 + j)])]
+                running[j] = total
+            spin = uniform(stream)
+            passed = 0
+            for j in range(left - 1):
+                passed += running[j] <= spin * total
+            drawn[t] = k + 1 + (passed if total > 0 else int(spin * left))
     return tours
-
-
-@kernel(inline="always")
-def _roulette(model: Floats, tour: Ints, k: int, running: Floats, stream: Stream) -> int:
-    """A place in tour[k:], by roulette-wheel selection, or uniformly if all its weights are 0."""
-    current, left = np.uint32(tour[k - 1]), len(tour) - k
-    total = 0.0
-    for i in range(left):
-        total += model[current, np.uint32(tour[np.uint32(k + i)])]
-        running[i] = total
-    if total <= 0:
-        return k + below(stream, left)
-    mark = uniform(stream) * total
-    passed = 0
-    for i in range(left - 1):
-        passed += running[i] <= mark
-    return k + passed
 
 
 @kernel

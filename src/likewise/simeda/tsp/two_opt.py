@@ -54,7 +54,7 @@ def two_opt(costs: Floats, nearest: Ints, symmetric: bool, start: Ints) -> Ints:
         a = pending[waiting]
         is_pending[a] = False
         # Replace the edges a-b and c-d with a-c and b-d.
-        best_gain, first, last = 0.0, 0, 0
+        first = last = -1
         for way in (1, -1):
             after_a = _wrapped(places[a] + way, size)
             b = np.uint32(tour[after_a])
@@ -62,17 +62,18 @@ def two_opt(costs: Floats, nearest: Ints, symmetric: bool, start: Ints) -> Ints:
                 c = nearest[a, rank]
                 if costs[a, c] >= costs[a, b]:
                     break
-                after_c = _wrapped(places[c] + way, size)
-                d = np.uint32(tour[after_c])
+                d = np.uint32(tour[_wrapped(places[c] + way, size)])
                 begin, end = (after_a, places[c]) if way == 1 else (places[c], after_a)
                 if symmetric:
                     old, new = costs[a, b] + costs[c, d], costs[a, c] + costs[b, d]
                 else:
                     old, new = _directed_costs(costs, tour, begin, end)
-                if old - new > best_gain and d != a:
-                    best_gain, first, last = old - new, np.int64(begin), np.int64(end)
+                if new < old and d != a:
+                    first, last = np.intp(begin), np.intp(end)
                     break
-        if best_gain > 0:
+            if first >= 0:
+                break
+        if first >= 0:
             for place in (first - 1, first, last, last + 1):
                 city = np.uint32(tour[_wrapped(place, size)])
                 if not is_pending[city]:
@@ -83,7 +84,7 @@ def two_opt(costs: Floats, nearest: Ints, symmetric: bool, start: Ints) -> Ints:
     return tour
 
 
-@kernel(inline="always")
+@kernel
 def _wrapped(place: int, size: int) -> np.uint32:
     return np.uint32(place + size if place < 0 else place - size if place >= size else place)
 
@@ -105,17 +106,17 @@ def _directed_costs(costs: Floats, tour: Ints, first: int, last: int) -> tuple[f
     return old, new + 1e-12 * magnitude
 
 
-@kernel(inline="always")
+@kernel
 def _reverse(tour: Ints, places: Ints, first: int, last: int, symmetric: bool) -> None:
     """Reverse tour[first..last], or the rest where that is shorter and makes the same round."""
     size = len(tour)
-    length = np.int64(_wrapped(last - first, size)) + 1
+    length = np.intp(_wrapped(last - first, size)) + 1
     if symmetric and 2 * length > size:
         first, last, length = last + 1, first - 1, size - length
     swaps = length // 2
     while swaps:
         # Swap in runs that do not pass either end of the array.
-        first, last = np.int64(_wrapped(first, size)), np.int64(_wrapped(last, size))
+        first, last = np.intp(_wrapped(first, size)), np.intp(_wrapped(last, size))
         run = min(swaps, size - first, last + 1)
         for step in range(run):
             i, j = np.uint64(first + step), np.uint64(last - step)
