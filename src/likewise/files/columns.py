@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from likewise.files import dates, numbers
 from likewise.files.grid import Grid
-from likewise.files.names import find_name
+from likewise.files.names import find_name, quoted
 from likewise.files.spelling import Spelling
 
 _MISSING = ["", "na", "n/a", "n.a.", "nan", "-nan", "nat", "null", "<na>", "\\n", "?", "#n/a"]
@@ -32,15 +32,19 @@ def type_columns(grid: Grid, spelling: Spelling, separator: str | None) -> dict[
     """Type every column, or raise a ValueError that names the cell in doubt and the option."""
     names = grid.cells.column_names
     text = {find_name(name, names) for name in spelling.text}
+    lenient = {find_name(name, names) for name in spelling.lenient}
     typist = _Typist(grid, spelling, *_decimal_marks(grid, spelling, separator))
     columns = {}
     for name, cells in zip(names, grid.cells.columns, strict=True):
         try:
             columns[name] = typist.column(cells.chunk(0), name, as_text=name in text)
         except ValueError as error:
-            raise ValueError(f"in column {name!r}, {error}") from error
+            if name not in lenient:
+                raise ValueError(f"in column {name!r}, {error}") from error
+            columns[name] = typist.column(cells.chunk(0), name, as_text=True)
     if grid.header and spelling.header is None:
         _check_header(grid.header, columns)
+    _check_units(grid, columns)
     return columns
 
 
@@ -96,13 +100,18 @@ class _Typist:
         marks = [mark for mark in self.marks if _all(fits[mark])]
         if not marks:
             best = max(self.marks, key=lambda mark: fits[mark].true_count)
-            either = pc.or_(fits["."], fits[","])
-            if _all(either):
+            if _all(pc.or_(fits["."], fits[","])):
                 raise ValueError(
                     f"{self._first_misfit(coded, fits[best])}, which has no decimal {best!r}. Name "
                     f"the decimal mark with --decimal, or read the column with --text {name!r}"
                 )
-            self._refuse_mixture(coded, either, "numbers", name)
+            if _all(measures := numbers.fits_either(numbers.without_units(cells))):
+                raise ValueError(
+                    "the units differ among numbers such as "
+                    f"{quoted(coded.dictionary[:6].to_pylist())}. "
+                    f"Give them one unit, or read the column with --text {name!r}"
+                )
+            self._refuse_mixture(coded, measures, "numbers", name)
             return None
         mark = self.usual_mark if self.usual_mark in marks else marks[0]
         marked = cells.filter(pc.match_substring_regex(cells, "[.,]"))
@@ -177,11 +186,19 @@ def _check_header(line: int, columns: dict[str, Column]) -> None:
     names = [name for name, column in columns.items() if column.values.dtype.kind in "iuf"]
     # A repeated name has been numbered, and an empty one filled in.
     cells = pa.array([n.split(" (")[0] for n in names if not n.startswith("column ")], pa.string())
-    if len(cells) and _all(pc.or_(numbers.fits(cells, "."), numbers.fits(cells, ","))):
+    if len(cells) and _all(numbers.fits_either(cells)):
         raise ValueError(
             f"line {line} holds numbers where column names are expected. Use --header {line} "
             "if they are the names, or --header 0 if the table has none"
         )
+
+
+def _check_units(grid: Grid, columns: dict[str, Column]) -> None:
+    """Refuse a first row of dashes: the units of columns that have none, most likely."""
+    dashes = any(cells[0].as_py().strip() == "-" for cells in grid.cells.columns)
+    if dashes and all(pd.isna(column.values[0]) for column in columns.values()):
+        line = grid.lines[0]
+        raise ValueError(f"line {line} has dashes and no values. Leave it out with --skip {line}")
 
 
 def _text(cells: pa.Array) -> Column:

@@ -55,7 +55,10 @@ def gather(rows: Iterable[Row], spelling: Spelling, *, padded: bool = False) -> 
     titles = (titles + [""] * width)[:width]
 
     lines: list[int] = []
-    batches = list(_batches(_rectangular(chain(body, filled), least, width, lines), width))
+    batches = []
+    for batch in _batches(_rectangular(chain(body, filled), least, width, lines), width):
+        limits.check_limit(len(lines) * width, limits.CELLS, "cells")
+        batches.append(batch)
     cells = pa.Table.from_batches(batches).rename_columns(distinct_names(titles))
     kept = [i for i, title in enumerate(titles) if title.strip() or _has_text(cells[i])]
     grid = Grid(cells.select(kept).combine_chunks(), header, np.array(lines))

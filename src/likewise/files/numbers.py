@@ -45,8 +45,17 @@ def digits(cells: pa.Array) -> Digits:
     found = pc.extract_regex(cells, "(?P<unit>" + re.sub(r"\((?!\?)", "(?:", _UNIT) + ")")
     units = pc.utf8_trim_whitespace(pc.struct_field(found, "unit")).filter(cells.is_valid())
     if len(units) and not units.null_count and pc.count_distinct(units).as_py() == 1:
-        return Digits(pc.replace_substring_regex(cells, _UNIT, ""), units[0].as_py())
+        return Digits(without_units(cells), units[0].as_py())
     return Digits(cells, "")
+
+
+def without_units(cells: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(cells, _UNIT, "")
+
+
+def fits_either(cells: pa.Array) -> pa.Array:
+    """Whether each cell is a number under some decimal mark."""
+    return pc.or_(fits(cells, "."), fits(cells, ","))
 
 
 def fits(cells: pa.Array, mark: str) -> pa.Array:

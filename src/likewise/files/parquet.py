@@ -10,11 +10,11 @@ import pyarrow.parquet as pq
 from likewise.files import limits
 from likewise.files.columns import Column, without_markers
 from likewise.files.names import distinct_names, find_name
+from likewise.files.numbers import digits
 from likewise.files.spelling import Spelling
 
 _READINGS = {"b": "true or false", "M": "date", "m": "duration"} | dict.fromkeys("iuf", "number")
-# Leading zeros, and time zones.
-_LOST_IN_TYPING = r"^\s*0\d+\s*$|:\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)\s*$"
+_LEADING_ZERO_OR_ZONE = r"^0\d+$|:\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)$"
 
 
 def read_parquet(path: Path) -> pa.Table:
@@ -50,14 +50,18 @@ def typed_table(cells: pa.Table, frame: pd.DataFrame) -> pa.Table:
     columns = {}
     for name, written in zip(cells.column_names, cells.columns, strict=True):
         values = frame[name]
-        if (
-            values.dtype == "str"
-            or pc.any(pc.match_substring_regex(written, _LOST_IN_TYPING)).as_py()
-        ):
+        if values.dtype == "str" or _loses(written, values):
             columns[name] = pc.if_else(pc.equal(written, ""), None, written)
         else:
             columns[name] = pa.array(values)
     return pa.table(columns)
+
+
+def _loses(written: pa.ChunkedArray, values: pd.Series) -> bool:
+    """Whether typing dropped leading zeros, a time zone or a unit."""
+    cells = pc.utf8_trim_whitespace(written.filter(pa.array(values.notna()))).combine_chunks()
+    unit = values.dtype.kind in "iuf" and digits(cells[:1]).unit
+    return bool(unit or pc.match_substring_regex(cells, _LEADING_ZERO_OR_ZONE).true_count)
 
 
 def _series(cells: pa.ChunkedArray) -> pd.Series:

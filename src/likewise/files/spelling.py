@@ -8,12 +8,14 @@ _CHOICES = {"decimal": (".", ","), "dates": ("day-first", "month-first")}
 
 @dataclass(frozen=True)
 class Spelling:
-    """The options of `read_table`. Each has the name of its command-line option."""
+    """The options of `read_table`. All but `lenient` are command-line options too."""
 
     missing: Sequence[str] = ()
     """Further cells that mean no value, such as -200."""
     text: Sequence[str] = ()
     """Columns to read as text whatever they look like."""
+    lenient: Sequence[str] = ()
+    """Columns that are text if they fit no other type, as suits ids and ignored columns."""
     header: int | None = None
     """The line of the column names, counted from 1. 0 says that there is none."""
     skip: Sequence[int] = ()

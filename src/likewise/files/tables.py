@@ -45,13 +45,6 @@ class Table:
         """How each column was read, in words."""
         self._source = source
 
-    @property
-    def extension(self) -> str:
-        """The end of a file name in this table's format, such as ".csv.gz"."""
-        suffixes = "".join(self.path.suffixes[-2:]).lower()
-        last = self.path.suffix.lower()
-        return suffixes if last == ".gz" else {".xlsm": ".xlsx", "": ".csv"}.get(last, last)
-
     def column(self, name: str) -> str:
         """The name in `frame` that `name` means, whatever its letter case and stray spaces."""
         with naming(self.path):
@@ -84,8 +77,8 @@ class Table:
 def read_table(path: Path | str, **options: Any) -> Table:
     """Read CSV, TSV or space-aligned text (also gzipped), parquet or xlsx.
 
-    `options` are the fields of `Spelling`: missing, text, header, skip, separator, decimal, dates,
-    encoding and sheet. Where the file leaves a doubt, a ValueError names the one that settles it.
+    `options` are the fields of `Spelling`: missing, text, header, separator and so on. Where the
+    file leaves a doubt, a ValueError names the option that settles it.
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -103,6 +96,14 @@ def read_table(path: Path | str, **options: Any) -> Table:
             return Table(path, parquet_columns(stored, spelling), stored)
         sheet = _read_sheet(path, spelling)
         return Table(path, type_columns(sheet.grid, spelling, sheet.separator), sheet)
+
+
+def extension(path: Path) -> str:
+    """The end of a file name in the format of the table at `path`, such as ".csv.gz"."""
+    last = path.suffix.lower()
+    if last == ".gz":
+        return extension(Path(path.stem)) + last
+    return {".xlsm": ".xlsx", "": ".csv"}.get(last, last)
 
 
 def _read_sheet(path: Path, spelling: Spelling) -> Sheet:

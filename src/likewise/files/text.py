@@ -18,11 +18,14 @@ def read_lines(path: Path, encoding: str = "utf-8", errors: str = "strict") -> l
     """The lines of a text file, each with its own line end."""
     limits.check_limit(path.stat().st_size, limits.TEXT_BYTES, "bytes")
     opener = gzip.open if _gzipped(path) else open
+    if _gzipped(path):
+        # Seeking unpacks the file without keeping any of it.
+        with gzip.open(path) as packed:
+            if packed.seek(limits.TEXT_BYTES + 1) > limits.TEXT_BYTES:
+                raise ValueError(f"it unpacks past the limit of {limits.TEXT_BYTES:,} bytes")
     try:
         with opener(path, "rt", encoding=encoding, errors=errors, newline="") as file:
-            lines = file.readlines(limits.TEXT_BYTES)
-            if file.read(1):
-                raise ValueError(f"it unpacks past the limit of {limits.TEXT_BYTES:,} bytes")
+            return file.readlines()
     except UnicodeError as error:
         raise ValueError(
             f"this is not {encoding} text. Save it as UTF-8, or name its encoding, as in "
@@ -30,7 +33,6 @@ def read_lines(path: Path, encoding: str = "utf-8", errors: str = "strict") -> l
         ) from error
     except LookupError as error:
         raise ValueError(f"there is no text encoding {encoding!r}") from error
-    return lines
 
 
 def read_text(path: Path) -> str:
