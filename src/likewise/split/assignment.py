@@ -1,0 +1,73 @@
+"""The part of each unit, as it changes pair of parts by pair of parts."""
+
+import numpy as np
+
+from likewise.arrays import Ints
+from likewise.split.constraints import Constraints, Loads
+from likewise.split.moves import Pool
+
+Pair = tuple[int, int]
+
+_NO_LOADS = Loads(*np.empty((3, 0), np.int64))
+
+
+def pairs_of(parts: int) -> list[Pair]:
+    """Pairs at distances 1, 2, 4...: evening out each in turn evens out all the parts."""
+    if parts == 2:
+        return [(0, 1)]
+    strides = [2**power for power in range((parts - 1).bit_length())]
+    return [(part, (part + stride) % parts) for stride in strides for part in range(parts)]
+
+
+class Assignment:
+    """Lends units out as pools and takes the result back.
+
+    Moves stay within `cells`. Where those do not fix the strata, `loads` counts them.
+    """
+
+    def __init__(
+        self, constraints: Constraints, labels: Ints, cells: Ints, loads: Loads | None
+    ) -> None:
+        self.labels, self.cells, self.weights = labels, cells, constraints.weights
+        self.loads = loads or _NO_LOADS
+        self.fewest, self.most = constraints.bands(self.loads)
+        self.sizes = np.bincount(labels, self.weights).astype(np.int64)
+        self.counts = np.zeros_like(self.fewest)
+        if loads:
+            owners = np.repeat(labels, np.diff(loads.starts))
+            np.add.at(self.counts, (owners, loads.strata), loads.counts)
+
+    def within(self, pair: Pair, units: Ints) -> Ints:
+        """The positions in `units` of those that either part of the pair holds."""
+        labels = self.labels[units]
+        return np.flatnonzero((labels == pair[0]) | (labels == pair[1]))
+
+    def pool(self, pair: Pair, units: Ints) -> Pool:
+        """A pool of some of the pair's units. No stratum may stray further from its band."""
+        first, second = pair
+        units = units[np.argsort(self.cells[units], kind="stable")]
+        cells, weights = self.cells[units], self.weights[units]
+        _, starts, sizes = np.unique(cells, return_index=True, return_counts=True)
+        short, spare = self.fewest[[first, second]], self.most[[first, second]]
+        short, spare = short - self.counts[[first, second]], spare - self.counts[[first, second]]
+        return Pool(
+            units,
+            (self.labels[units] == second).astype(np.int8),
+            weights,
+            cells.astype(np.int32),
+            np.repeat(starts, sizes),
+            np.repeat(sizes, sizes),
+            *self.loads,
+            np.zeros(self.counts.shape[1], np.int64),
+            np.minimum(0, np.maximum(short[1], -spare[0])),
+            np.maximum(0, np.minimum(spare[1], -short[0])),
+            bool(len(units) and weights[0] != weights[-1]),
+        )
+
+    def commit(self, pair: Pair, pool: Pool) -> None:
+        first, second = pair
+        rows = pool.weights @ (pool.side - (self.labels[pool.units] == second))
+        self.labels[pool.units] = np.where(pool.side, second, first)
+        self.sizes[[first, second]] += -rows, rows
+        self.counts[first] -= pool.flow
+        self.counts[second] += pool.flow

@@ -1,0 +1,197 @@
+"""Read a table, in whatever form the user holds it, as a list of typed columns."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from likewise.arrays import Array, Floats, Ints
+from likewise.split.algebra import leading_subspace
+
+MAX_CLASSES = 20
+_MAX_DENSE_CELLS = 20_000_000
+_MAX_DENSE_COLUMNS = 2_000
+_SPARSE_COMPONENTS = 32
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|key))$|[a-z]I[dD]$")
+_NUMBER_OBJECTS = {"integer", "floating", "mixed-integer-float", "decimal"}
+
+
+@dataclass(frozen=True)
+class Column:
+    """Numbers with NaN for gaps, or codes into `levels`, of which a gap is one."""
+
+    name: str
+    kind: str
+    values: Array
+    levels: "pd.Index[Any] | None" = None
+
+    @property
+    def used(self) -> bool:
+        return self.kind not in ("constant", "identifier", "free text")
+
+    def codes(self) -> Ints:
+        """Number the distinct values from 0."""
+        if self.levels is not None:
+            return self.values
+        return pd.factorize(self.values, use_na_sentinel=False)[0]
+
+    def is_classes(self) -> bool:
+        """Whether, as a target, this is text, boolean, categorical or a few whole numbers."""
+        if self.kind != "number":
+            return self.kind in ("category", "boolean")
+        # The head settles it for a continuous target, without a pass over every row.
+        return all(
+            len(distinct := distinct_numbers(values)) <= MAX_CLASSES and is_whole(distinct)
+            for values in (self.values[:1000], self.values)
+        )
+
+    def as_category(self) -> "Column":
+        if self.levels is not None:
+            return self
+        codes, levels = pd.factorize(self.values, use_na_sentinel=False)
+        return Column(self.name, "category", codes, pd.Index(levels))
+
+
+def distinct_numbers(values: Array) -> Floats:
+    distinct = pd.unique(values).astype(float)
+    return distinct[np.isfinite(distinct)]
+
+
+def is_whole(values: Floats) -> bool:
+    return bool((values == np.round(values)).all())
+
+
+def count_rows(table: Any, name: str) -> int:
+    shape = getattr(table, "shape", None)
+    if shape:
+        return int(shape[0])
+    if shape is None and hasattr(table, "__len__") and not isinstance(table, str | dict | set):
+        return len(table)
+    raise TypeError(f"{name} must be an array, a frame or a list, not {table!r:.80}")
+
+
+def check_rows(table: Any, name: str, rows: int) -> None:
+    if (found := count_rows(table, name)) != rows:
+        raise ValueError(f"{name} has {found} rows, but X has {rows}")
+
+
+def read_features(X: Any) -> list[Column]:
+    """The columns of X, with identifiers and free text marked as such."""
+    return [_mark_identifier(column, named=_is_frame(X)) for column in _read(X, "x")]
+
+
+def read_columns(table: Any, name: str, rows: int) -> list[Column]:
+    """The columns of an optional argument that goes with X."""
+    if table is None:
+        return []
+    check_rows(table, name, rows)
+    return _read(table, name)
+
+
+def read_keys(table: Any, name: str, rows: int) -> tuple[Ints, "pd.Index[Any]"]:
+    """Number the distinct rows of `table` exactly, as floats could not for long integers."""
+    check_rows(table, name, rows)
+    frame = _as_frame(table)
+    keys = frame.iloc[:, 0] if frame.shape[1] == 1 else pd.MultiIndex.from_frame(frame)
+    return pd.factorize(keys, use_na_sentinel=False)
+
+
+def read_groups(groups: Any, rows: int) -> tuple[Ints, "pd.Index[Any]"]:
+    """Number the groups. A row whose group is missing is a group of its own."""
+    codes, names = read_keys(groups, "groups", rows)
+    if isinstance(names, pd.MultiIndex) or not names.hasnans:
+        return codes, names
+    codes, keys = pd.factorize(np.where(names.isna()[codes], -1 - np.arange(rows), codes))
+    return codes, names[np.where(keys < 0, names.isna().argmax(), keys)]
+
+
+def _is_frame(table: Any) -> bool:
+    return isinstance(table, pd.DataFrame | pd.Series) or hasattr(table, "to_pandas")
+
+
+def _as_frame(table: Any) -> pd.DataFrame:
+    if hasattr(table, "to_pandas"):
+        table = table.to_pandas()
+    elif isinstance(table, list | tuple | range):
+        table = np.asarray(table, dtype=object)
+    return pd.DataFrame(table).infer_objects()
+
+
+def _read(table: Any, prefix: str) -> list[Column]:
+    if hasattr(table, "tocsr"):
+        table, prefix = _densify(table, prefix)
+    if not _is_frame(table) and not isinstance(table, pd.api.extensions.ExtensionArray):
+        if np.ma.isMaskedArray(table):
+            table = table.astype(float).filled(np.nan)
+        table = np.asarray(table, dtype=object if isinstance(table, list | tuple) else None)
+        if table.dtype.names is None:
+            table = table.reshape(len(table), -1)
+            names = [f"{prefix}{j}" for j in range(table.shape[1])]
+            if table.dtype.kind in "biuf":
+                return [_numeric(*pair) for pair in zip(names, table.T, strict=True)]
+            table = pd.DataFrame(table, columns=names)
+    return [_from_series(str(name), series) for name, series in _as_frame(table).items()]
+
+
+def _densify(matrix: Any, prefix: str) -> tuple[Array, str]:
+    """A sparse matrix as it is, or its leading singular components where it is too large."""
+    rows, width = matrix.shape[0], matrix.shape[-1]
+    is_small = width <= _MAX_DENSE_COLUMNS and rows * width <= _MAX_DENSE_CELLS
+    if matrix.ndim == 1 or width <= _SPARSE_COMPONENTS or is_small:
+        return matrix.toarray(), prefix
+    matrix = matrix.tocsr().astype(float)
+    matrix.data[~np.isfinite(matrix.data)] = 0
+    # Hashed features leave most of a million columns empty.
+    occupied, indices = np.unique(matrix.indices, return_inverse=True)
+    matrix = type(matrix)((matrix.data, indices, matrix.indptr), (rows, max(1, len(occupied))))
+    return matrix @ leading_subspace(matrix, _SPARSE_COMPONENTS), f"{prefix} component "
+
+
+def _from_series(name: str, series: "pd.Series[Any]") -> Column:
+    content = pd.api.types.infer_dtype(series)
+    if content == "complex":
+        raise TypeError(f"column {name!r} holds complex numbers; give their parts as two columns")
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "biuf":
+        return _numeric(name, series.to_numpy())
+    if content in _NUMBER_OBJECTS or content == "boolean":
+        if content == "integer" and series.dtype.kind in "iu" and not series.hasnans:
+            return _numeric(name, series.to_numpy())
+        values = series.to_numpy(dtype=float, na_value=np.nan)
+        return _numeric(name, values, "boolean" if content == "boolean" else "number")
+    if content in ("datetime64", "datetime", "date", "period"):
+        stamps = series.dt.to_timestamp() if content == "period" else series
+        series = pd.to_datetime(stamps, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
+        return _numeric(name, series.dt.total_seconds().to_numpy(), "date")
+    if content in ("timedelta64", "timedelta"):
+        return _numeric(name, pd.to_timedelta(series).dt.total_seconds().to_numpy())
+    if content.startswith(("mixed", "unknown")):
+        series = series.map(str, na_action="ignore")  # Lists and dicts have no hash.
+    codes, levels = pd.factorize(series, use_na_sentinel=False)
+    return Column(name, "category" if len(levels) > 1 else "constant", codes, levels)
+
+
+def _numeric(name: str, values: Array, kind: str = "number") -> Column:
+    def is_constant(part: Array) -> bool:
+        return bool((part == part[:1]).all() or not np.isfinite(part).any())
+
+    if is_constant(values[:100]) and is_constant(values):
+        return Column(name, "constant", values)
+    return Column(name, "boolean" if values.dtype.kind == "b" else kind, values)
+
+
+def _mark_identifier(column: Column, named: bool) -> Column:
+    values, kind = column.values, column.kind
+    if kind == "category" and column.levels is not None:
+        gaps = column.levels.isna()
+        distinct, filled = (~gaps).sum(), len(values) - gaps[values].sum()
+        if distinct == filled > 1:
+            kind = "identifier"
+        elif distinct > max(MAX_CLASSES, filled / 2):
+            kind = "free text"
+    elif named and kind == "number" and values.dtype.kind in "iu":
+        is_counter = int(values.max()) - int(values.min()) + 1 == len(values) > MAX_CLASSES
+        if (is_counter or _ID_NAME.search(column.name)) and pd.Index(values).is_unique:
+            kind = "identifier"
+    return Column(column.name, kind, values, column.levels)

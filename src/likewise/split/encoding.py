@@ -1,0 +1,116 @@
+"""Turn columns into standardised numbers, a few rows at a time, and whiten them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from likewise.arrays import Floats, Ints
+from likewise.split.algebra import principal_axes
+from likewise.split.columns import Column
+
+Rows = Ints | slice
+
+MAX_LEVELS = 32
+MAX_COMPONENTS = 20
+_CHUNK_ROWS = 4096
+_SAMPLE_CELLS = 4_000_000
+
+
+def chunks(rows: int) -> Iterator[slice]:
+    """Runs of rows short enough to stay in the processor's cache."""
+    return (slice(start, min(start + _CHUNK_ROWS, rows)) for start in range(0, rows, _CHUNK_ROWS))
+
+
+def sample_rows(rows: int, count: int, generator: np.random.Generator) -> Ints:
+    if rows <= count:
+        return np.arange(rows)
+    return np.sort(generator.choice(rows, count, replace=False, shuffle=False))
+
+
+class NumberCode:
+    """A standardised value, and where the column has gaps, a standardised mark for them."""
+
+    def __init__(self, column: Column) -> None:
+        self.values = column.values
+        present = column.values.astype(float)
+        finite = np.isfinite(present)
+        self.missing = 1 - np.count_nonzero(finite) / len(finite)
+        self.width = 2 if self.missing else 1
+        if self.missing:
+            present = present[finite]
+        # A power of two rescales without rounding, and keeps the squares of 1e200 finite.
+        self.scale = 2.0 ** -np.clip(np.frexp(max(present.max(), -present.min()))[1], -1000, 1000)
+        present *= self.scale
+        self.mean = present.mean()
+        present -= self.mean
+        self.deviation = np.sqrt(present @ present / len(present)) or 1.0
+
+    def write(self, rows: Rows, out: Floats) -> None:
+        value = out[0]
+        value[:] = self.values[rows]
+        value *= self.scale
+        value -= self.mean
+        value /= self.deviation
+        if self.missing:
+            gaps = ~np.isfinite(value)
+            value[gaps] = 0
+            out[1] = (gaps - self.missing) / np.sqrt(self.missing * (1 - self.missing))
+
+
+class LevelCode:
+    """Centred marks for the commonest levels, the rest as one, with a total variance of 1."""
+
+    def __init__(self, column: Column) -> None:
+        self.values = column.values
+        counts = np.bincount(column.values)
+        ranks = np.argsort(np.argsort(-counts, kind="stable"))
+        self.slots = np.minimum(ranks, MAX_LEVELS - 1)
+        self.shares = np.bincount(self.slots, counts) / len(column.values)
+        self.width = len(self.shares)
+        self.deviation = np.sqrt(1 - self.shares @ self.shares)
+
+    def write(self, rows: Rows, out: Floats) -> None:
+        slots = self.slots[self.values[rows]]
+        out[:] = -self.shares[:, None] / self.deviation
+        out[slots, np.arange(len(slots))] += 1 / self.deviation
+
+
+class Encoder:
+    """Gives any rows of a table as numbers of mean 0, without a copy of the whole."""
+
+    def __init__(self, columns: list[Column], rows: int) -> None:
+        self.rows = rows
+        self.codes = [
+            NumberCode(column) if column.levels is None else LevelCode(column)
+            for column in columns
+            if column.used
+        ]
+        self.starts = np.cumsum([0] + [code.width for code in self.codes])
+        self.width = int(self.starts[-1])
+
+    def __call__(self, rows: Rows) -> Floats:
+        count = len(range(self.rows)[rows] if isinstance(rows, slice) else rows)
+        out = np.empty((self.width, count))
+        for code, start in zip(self.codes, self.starts, strict=False):
+            code.write(rows, out[start : start + code.width])
+        return out.T
+
+    def whitened(self) -> Floats:
+        """The leading principal components of all rows, with mean 0 and covariance I."""
+        enough = max(2000, _SAMPLE_CELLS // max(1, self.width))
+        sample = sample_rows(self.rows, enough, np.random.default_rng(0))
+        axes, deviations = principal_axes(self(sample), MAX_COMPONENTS)
+        points = np.empty((self.rows, len(deviations)))
+        for rows in chunks(self.rows):
+            points[rows] = self(rows) @ (axes / deviations)
+        # The axes may come from a sample. A triangular correction keeps the components' order.
+        points -= points.mean(axis=0)
+        correction = np.linalg.inv(np.linalg.cholesky(points.T @ points / self.rows)).T
+        for rows in chunks(self.rows):
+            points[rows] = points[rows] @ correction
+        return points
+
+
+def spanned_dimension(components: int, smallest_part: int) -> int:
+    """How many components a part of so many rows can span."""
+    return min(components, max(1, smallest_part - 1))
