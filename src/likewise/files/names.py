@@ -24,13 +24,13 @@ def find_name(wanted: str, names: Sequence[str], what: str = "column") -> str:
     """
     if wanted in names:
         return wanted
-    matches = [name for name in names if _folded(name) == _folded(wanted)]
+    matches = [name for name in names if folded(name) == folded(wanted)]
     if len(matches) == 1:
         return matches[0]
     if matches:
         raise ValueError(f"{what} {wanted!r} could be any of {quoted(matches)}")
-    by_fold = {_folded(name): name for name in names}
-    nearest = [by_fold[fold] for fold in get_close_matches(_folded(wanted), by_fold, 5, cutoff=0)]
+    by_fold = {folded(name): name for name in names}
+    nearest = [by_fold[fold] for fold in get_close_matches(folded(wanted), by_fold, 5, cutoff=0)]
     raise ValueError(f"there is no {what} {wanted!r}. The nearest names are {quoted(nearest)}")
 
 
@@ -39,5 +39,5 @@ def quoted(names: Sequence[str], most: int = 5) -> str:
     return ", ".join(map(repr, names[:most])) + more
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -45,6 +45,13 @@ class Table:
         """How each column was read, in words."""
         self._source = source
 
+    @property
+    def notes(self) -> list[str]:
+        """What was left out of the file, in sentences."""
+        if isinstance(self._source, pa.Table) or (line := self._source.grid.header) <= 1:
+            return []
+        return [f"The column names are on line {line}. The lines above it were left out."]
+
     def column(self, name: str) -> str:
         """The name in `frame` that `name` means, whatever its letter case and stray spaces."""
         with naming(self.path):

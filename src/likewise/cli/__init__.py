@@ -1,0 +1,37 @@
+"""The command line. A command imports the library when it runs, so that --help is quick."""
+
+from typing import Annotated
+
+import typer
+
+from likewise import __version__
+from likewise.cli import audit, solve, split
+
+app = typer.Typer(
+    add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for _command in (split.split, audit.audit, solve.solve):
+    app.command(no_args_is_help=True)(_command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"likewise {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _likewise(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Split a table into parts that are alike, or solve alike TSP or Max-Cut instances together."""
+
+
+def main() -> None:
+    app(prog_name="likewise")

@@ -1,0 +1,53 @@
+"""Options that more than one command takes."""
+
+from typing import Annotated, Any
+
+from typer import Option
+
+Force = Annotated[bool, Option("--force", help="Replace an earlier result.")]
+Jobs = Annotated[
+    int, Option(metavar="N", help="Threads. -1 is every core. The result is the same for any.")
+]
+Seed = Annotated[int, Option(metavar="N", min=0, help="Another seed gives another result.")]
+
+Target = Annotated[
+    str | None, Option(metavar="COLUMN", help="The column that a model will predict.")
+]
+Group = Annotated[
+    str | None,
+    Option(metavar="COLUMN", help="Rows that share a value here belong in one part."),
+]
+Ignore = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN", help="A column that need not be alike. Repeat for more."),
+]
+
+Missing = Annotated[
+    list[str] | None,
+    Option(metavar="TEXT", help="A cell that means no value, such as -200. Repeat for more."),
+]
+Text = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN", help="Read this column as categories. Repeat for more."),
+]
+Header = Annotated[
+    int | None, Option(metavar="LINE", min=0, help="The line of the column names; 0 for none.")
+]
+Skip = Annotated[
+    list[int] | None,
+    Option(metavar="LINE", help="Leave out a line of units or totals. Repeat for more."),
+]
+Separator = Annotated[
+    str | None, Option(metavar="CHAR", help="What separates cells: a character, tab or space.")
+]
+Decimal = Annotated[str | None, Option(metavar="CHAR", help="The decimal mark: . or ,")]
+Dates = Annotated[
+    str | None, Option(metavar="ORDER", help="How to read 01/02/2024: day-first or month-first.")
+]
+Encoding = Annotated[str, Option(metavar="NAME", help="The text encoding, such as cp1252.")]
+Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of an xlsx workbook.")]
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """The options that the user set."""
+    return {name: value for name, value in options.items() if value is not None}

@@ -1,0 +1,45 @@
+"""What `split` and `audit` print at the end."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from likewise.cli.terminal import aligned, say
+
+if TYPE_CHECKING:
+    from likewise.report.split import Findings
+
+_MOST_PARTS = 12
+_MOST_COLUMNS = 25
+
+
+def summarise(findings: "Findings", notes: Sequence[str]) -> None:
+    sizes = [(part, f"{rows:,} rows", f"{share:.1%}") for part, rows, share in findings.sizes]
+    say(*aligned(sizes[:_MOST_PARTS]), *_more(len(sizes) - _MOST_PARTS, "parts"), "")
+
+    columns = findings.columns
+    if len(columns) > _MOST_COLUMNS:
+        # What was read in a way of its own is what needs a look.
+        columns = sorted(
+            columns, key=lambda column: (not column["use"], column["reading"] == "number")
+        )
+    heading = ("column", "read as", "use", "missing", "difference", "random split")
+    rows = [heading, *map(_column_row, columns[:_MOST_COLUMNS])]
+    say(*aligned(rows), *_more(len(columns) - _MOST_COLUMNS, "columns"), "")
+
+    measures = [
+        (name, f"{row['value']:.3g}", f"{row['typical']:.3g}")
+        for name, row in findings.audit.measures.iterrows()
+    ]
+    say(*aligned([("all columns", "difference", "random split"), *measures]), "")
+    say(findings.audit.verdict, *findings.leaks, *notes)
+
+
+def _column_row(column: dict[str, Any]) -> list[str]:
+    name = column["name"] if len(column["name"]) <= 30 else column["name"][:27] + "..."
+    missing = f"{column['missing']:.1%}" if column["missing"] else ""
+    gaps = [f"{column[key]:.3f}" if column["used"] else "" for key in ("difference", "typical")]
+    return [name, column["reading"], column["use"], missing, *gaps]
+
+
+def _more(count: int, what: str) -> list[str]:
+    return [f"  and {count:,} more {what}"] if count > 0 else []

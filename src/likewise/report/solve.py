@@ -1,0 +1,98 @@
+"""The page about a solved family: values, convergence and tours."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from likewise.arrays import Floats, Ints
+from likewise.files.graphs import Instance
+from likewise.report.page import write_page
+from likewise.report.plots import Axis, Plot, map_of
+from likewise.simeda.result import Result
+
+OBJECTIVES = {"tsp": "tour length", "maxcut": "cut weight"}
+_KINDS = {"tsp": ("TSP", "cities"), "maxcut": ("Max-Cut", "vertices")}
+_ENDINGS = {
+    "converged": "it no longer found improvements",
+    "optimal": "the solutions are optimal",
+    "time_limit": "its time was up",
+    "interrupted": "it was interrupted, so these are the best solutions so far",
+}
+_MOST_CURVES = 200
+_MOST_STEPS = 100
+_MOST_DRAWN_CITIES = 100_000
+_MOST_TOURS = 48
+
+
+def verdict(problem: str, result: Result) -> str:
+    """What was solved and why the search ended, in two sentences."""
+    (count, size), (name, nodes) = result.solutions.shape, _KINDS[problem]
+    return (
+        f"Solved {count:,} {name} instance{'s' * (count != 1)} of {size:,} {nodes} in "
+        f"{result.cpu_seconds:.1f} s of CPU time. The search ended after "
+        f"{result.generations:,} generation{'s' * (result.generations != 1)} because "
+        f"{_ENDINGS[result.stop_reason]}."
+    )
+
+
+def write_solve_report(
+    path: Path, problem: str, family: Sequence[Instance], result: Result
+) -> None:
+    history = np.vstack([result.history, result.values])
+    located = [
+        (instance.name, value, instance.coordinates, tour)
+        for instance, tour, value in zip(family, result.solutions, result.values, strict=True)
+        if instance.coordinates is not None
+    ]
+    drawn = located[: min(_MOST_TOURS, _MOST_DRAWN_CITIES // result.solutions.shape[1])]
+    write_page(
+        path,
+        "solve.html",
+        kind=_KINDS[problem][0],
+        objective=OBJECTIVES[problem],
+        verdict=verdict(problem, result),
+        interrupted=result.stop_reason == "interrupted",
+        proven=result.stop_reason == "optimal",
+        rows=[
+            (instance.name, values[-1], values[0], np.argmax(values == values[-1]) + 1)
+            for instance, values in zip(family, history.T, strict=True)
+        ],
+        convergence=_convergence(history, [instance.name for instance in family]),
+        tours=[_tour(*tour, large=len(drawn) == 1) for tour in drawn],
+        located=len(located),
+    )
+
+
+def _convergence(history: Floats, names: list[str]) -> dict[str, Any] | None:
+    """Each instance's distance from its final value, over the logarithm of the generation."""
+    history = history[:, :_MOST_CURVES]
+    with np.errstate(invalid="ignore"):
+        gaps = 100 * np.abs(history - history[-1]) / np.where(history[-1], np.abs(history[-1]), 1)
+    found = np.isfinite(gaps)
+    if not (worst := gaps[found].max(initial=0)):
+        return None
+    shown = np.unique(np.geomspace(1, len(gaps), _MOST_STEPS).round().astype(int))
+    marks = [m * 10**power for power in range(9) for m in (1, 3) if m * 10**power <= len(gaps)]
+    x = Axis(0, np.log(len(gaps)), lambda at: f"{np.exp(at):,.0f}", tuple(np.log(marks)))
+    plot = Plot(760, 260, x, Axis(0, worst, lambda gap: f"{gap:.3g}%"))
+    curves = []
+    for name, gap, finite in zip(names, gaps.T, found.T, strict=False):
+        generations = shown[finite[shown - 1]]
+        if len(generations):
+            steps = np.repeat(np.log(generations), 2)[1:], np.repeat(gap[generations - 1], 2)[:-1]
+            curves.append((name, plot.line(*steps)))
+    return {"plot": plot, "curves": curves}
+
+
+def _tour(name: str, value: float, points: Floats, tour: Ints, *, large: bool) -> dict[str, Any]:
+    plot = map_of(points, *((760, 560) if large else (220, 220)))
+    return {
+        "name": name,
+        "value": value,
+        "plot": plot,
+        "route": plot.line(*points[tour].T) + "Z",
+        "cities": plot.dots(*points.T) if len(tour) <= plot.width else "",
+        "start": plot.dots(*points[tour[:1]].T),
+    }
