@@ -124,7 +124,7 @@ def _read(table: Any, prefix: str) -> list[Column]:
         table, prefix = _densify(table, prefix)
     if not _is_frame(table) and not isinstance(table, pd.api.extensions.ExtensionArray):
         if np.ma.isMaskedArray(table):
-            table = table.astype(float).filled(np.nan)
+            table = np.ma.filled(table.astype(float), np.nan)
         table = np.asarray(table, dtype=object if isinstance(table, list | tuple) else None)
         if table.dtype.names is None:
             table = table.reshape(len(table), -1)

@@ -88,6 +88,7 @@ def read_constraints(
     """Check the arguments against each other, and name any conflict."""
     wanted = _read_sizes(sizes, rows)
     row_pins = _read_pins(fixed, rows, len(wanted))
+    unit_of_row: Ints
     if groups is None:
         unit_of_row, weights, pins = np.arange(rows), np.ones(rows, np.int64), row_pins
     else:

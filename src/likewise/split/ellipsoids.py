@@ -2,17 +2,35 @@
 
 import numpy as np
 
-from likewise.arrays import Floats
+from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
-from likewise.split.algebra import products
 
 _GOLDEN = (5**0.5 - 1) / 2
 _FLAT = 1e-11
 
 
-def moment_terms(points: Floats) -> Floats:
-    """For each row: 1, its coordinates and their products. A part's moments are their sums."""
-    return np.vstack([np.ones(len(points)), points.T, products(points).T]).T
+def moments_by_key(points: Floats, keys: Ints, count: int) -> Floats:
+    """For the rows with each key: their number, and the sums of their coordinates and products."""
+    dimension = points.shape[1]
+    sums = np.zeros((count, (dimension + 1) * (dimension + 2) // 2))
+    _add_moments(sums, keys.astype(np.int64), np.ascontiguousarray(points))
+    return sums
+
+
+@kernel
+def _add_moments(sums: Floats, keys: Ints, points: Floats) -> None:
+    size = points.shape[1]
+    for row in range(len(points)):
+        moments, point = sums[keys[row]], points[row]
+        moments[0] += 1
+        for i in range(size):
+            moments[1 + i] += point[i]
+        start = 1 + size
+        for i in range(size):
+            # Unsigned indices spare numba's test for negative ones.
+            for j in range(np.uint64(size - i)):
+                moments[np.uint64(start) + j] += point[i] * point[np.uint64(i) + j]
+            start += size - i
 
 
 @kernel
@@ -49,7 +67,6 @@ def _eliminate(
         distance += work[i, size] ** 2 / pivot
         for j in range(i + 1, size):
             factor = work[i, j] / pivot
-            # Unsigned indices spare numba's test for negative ones.
             for column in range(np.uint64(j), np.uint64(size + 1)):
                 work[j, column] -= factor * work[i, column]
     return determinant, distance

@@ -12,7 +12,8 @@ Rows = Ints | slice
 
 MAX_LEVELS = 32
 MAX_COMPONENTS = 20
-_CHUNK_ROWS = 4096
+_CHUNK_ROWS = 4040  # Not a power of two, or all columns would compete for the same cache lines.
+_RARE_ROWS = 10
 _SAMPLE_CELLS = 4_000_000
 
 
@@ -27,6 +28,10 @@ def sample_rows(rows: int, count: int, generator: np.random.Generator) -> Ints:
     return np.sort(generator.choice(rows, count, replace=False, shuffle=False))
 
 
+def _is_common(share: float, rows: int) -> bool:
+    return share >= min(0.05, _RARE_ROWS / rows)
+
+
 class NumberCode:
     """A standardised value, and where the column has gaps, a standardised mark for them."""
 
@@ -36,6 +41,7 @@ class NumberCode:
         finite = np.isfinite(present)
         self.missing = 1 - np.count_nonzero(finite) / len(finite)
         self.width = 2 if self.missing else 1
+        self.common = np.array([True, _is_common(self.missing, len(finite))][: self.width])
         if self.missing:
             present = present[finite]
         # A power of two rescales without rounding, and keeps the squares of 1e200 finite.
@@ -68,6 +74,9 @@ class LevelCode:
         self.shares = np.bincount(self.slots, counts) / len(column.values)
         self.width = len(self.shares)
         self.deviation = np.sqrt(1 - self.shares @ self.shares)
+        self.common = np.array([_is_common(share, len(self.values)) for share in self.shares])
+        # The marks sum to a constant, so a rare one would live on in all of the others.
+        self.common[0] = self.common.all()
 
     def write(self, rows: Rows, out: Floats) -> None:
         slots = self.slots[self.values[rows]]
@@ -96,10 +105,15 @@ class Encoder:
         return out.T
 
     def whitened(self) -> Floats:
-        """The leading principal components of all rows, with mean 0 and covariance I."""
-        enough = max(2000, _SAMPLE_CELLS // max(1, self.width))
+        """The leading principal components of all rows, with mean 0 and covariance I.
+
+        Rare levels and gaps are left out: in nearly every split, some part is flat along them.
+        """
+        enough = min(50_000, max(2000, _SAMPLE_CELLS // max(1, self.width)))
         sample = sample_rows(self.rows, enough, np.random.default_rng(0))
-        axes, deviations = principal_axes(self(sample), MAX_COMPONENTS)
+        common = np.concatenate([np.empty(0, bool), *(code.common for code in self.codes)])
+        axes, deviations = principal_axes(self(sample) * common, MAX_COMPONENTS)
+        axes *= common[:, None]
         points = np.empty((self.rows, len(deviations)))
         for rows in chunks(self.rows):
             points[rows] = self(rows) @ (axes / deviations)

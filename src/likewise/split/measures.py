@@ -8,10 +8,10 @@ import pandas as pd
 
 from likewise.arrays import Floats, Ints
 from likewise.split import gram
-from likewise.split.algebra import add_rows, serial_blas
+from likewise.split.algebra import serial_blas
 from likewise.split.columns import count_rows, read_columns, read_features, read_keys
-from likewise.split.ellipsoids import moment_terms, worst_homogeneity
-from likewise.split.encoding import Encoder, Rows, chunks, sample_rows, spanned_dimension
+from likewise.split.ellipsoids import moments_by_key, worst_homogeneity
+from likewise.split.encoding import Encoder, Rows, sample_rows, spanned_dimension
 
 SAMPLED_ROWS = 3_000
 _KEPT_MATRICES = 4
@@ -74,10 +74,7 @@ class Measures:
 
     def moments(self, keys: Ints, count: int, dimension: int) -> Floats:
         """The moments of the rows with each key."""
-        sums = np.zeros((count, (dimension + 1) * (dimension + 2) // 2))
-        for rows in chunks(self.rows):
-            add_rows(sums, keys[rows], moment_terms(self.whitened[rows, :dimension]))
-        return sums
+        return moments_by_key(self.whitened[:, :dimension], keys, count)
 
     def scored_rows(self, labels: Ints) -> Rows:
         """The rows behind K and energy: all, or a subsample in which no part is too small."""

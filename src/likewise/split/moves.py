@@ -109,7 +109,7 @@ def draw_moves(pool: Pool, count: int, stream: Stream) -> Ints:
     found = 0
     for _ in range(count * _DRAWS_PER_MOVE):
         if pool.uneven:
-            length = draw_exchange(pool, np.int64(0), stream, moves[found])
+            length = draw_exchange(pool, int(np.int64(0)), stream, moves[found])
             if length == 0 or net_rows(pool, moves[found, :length]):
                 continue
         else:

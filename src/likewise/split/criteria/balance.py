@@ -8,7 +8,7 @@ from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
 from likewise.split.assignment import Pair
 from likewise.split.criteria.base import Tally, Task
-from likewise.split.criteria.terms import Terms
+from likewise.split.criteria.terms import K, Terms, bounds, outlier_limit
 from likewise.split.moves import Pool, draw_moves
 from likewise.split.tabu import Move, Objective
 from likewise.streams import Stream, new_stream
@@ -25,19 +25,55 @@ class Balance:
         terms = Terms(task)
         self.dimension = terms.dimension
         self.tally = tally = Tally(task, terms, len(terms.weights))
-        weights, sizes = task.constraints.weights, task.assignment.sizes
-        mean = tally.of_parts().sum(axis=0) / task.rows
-        tally.vectors -= np.outer(weights[tally.units], mean)
-        own = np.bincount(task.assignment.labels[tally.units], weights[tally.units], len(sizes))
-        tally.others -= np.outer(sizes - own, mean)
+        sizes, units = task.assignment.sizes, len(task.constraints.weights)
+        rows, owners = task.constraints.weights[tally.units], task.assignment.labels[tally.units]
+        other_rows = sizes - np.bincount(owners, rows, len(sizes))
+
+        def centre() -> None:
+            mean = (tally.vectors.sum(axis=0) + tally.others.sum(axis=0)) / task.rows
+            tally.vectors -= np.outer(rows, mean)
+            tally.others -= np.outer(other_rows, mean)
+
+        centre()
         self.movable = tally.units
-        deviations = np.sqrt((tally.vectors**2).sum(axis=0) / max(1, len(tally.units)))
-        scale = terms.weights / np.where(deviations > 1e-9, deviations, np.inf)
-        scale /= np.sqrt(np.sum((scale * deviations) ** 2)) or 1
+        if not len(tally.units):
+            return
+        limit = outlier_limit(task)
+        if task.constraints.grouped:
+            np.clip(tally.vectors, *bounds(tally.vectors, limit), out=tally.vectors)
+            centre()
+        deviations = np.sqrt(np.einsum("ij,ij->j", tally.vectors, tally.vectors) / len(rows))
+        scale = 1 / np.where(deviations > 1e-9, deviations, np.inf)
         tally.vectors *= scale
         tally.others *= scale
-        kept = min(1, SMALL_SAMPLE / len(weights)) * terms.is_position
-        tally.others -= kept * tally.of_parts()
+        losses = terms.losses
+        extreme = np.abs(tally.vectors).max(axis=1, initial=0) > K["freeze"] * limit
+        self.movable = tally.units[~extreme]
+        is_position = np.arange(len(scale)) >= losses
+        if losses and K["white"]:
+            block = tally.vectors[:, :losses]
+            variances, axes = np.linalg.eigh(block.T @ block / len(block))
+            mix = axes / np.sqrt(variances + K["white"])
+            tally.vectors[:, :losses] = block @ mix
+            tally.others[:, :losses] = tally.others[:, :losses] @ mix
+        tally.vectors *= terms.weights
+        tally.others *= terms.weights
+        if K["norm"]:
+            norms = np.column_stack(
+                [
+                    np.einsum("ij,ij->i", b, b)
+                    for b in (tally.vectors[:, :losses], tally.vectors[:, losses:])
+                ]
+            )
+            norms -= norms.mean(axis=0)
+            norms *= K["norm"] / np.maximum(norms.std(axis=0), 1e-9)
+            tally.vectors = np.hstack([tally.vectors, norms])
+            tally.others = np.hstack([tally.others, np.zeros((len(sizes), 2))])
+            is_position = np.append(is_position, [False, True])
+        total = np.sqrt(np.einsum("ij,ij->", tally.vectors, tally.vectors) / len(rows)) or 1
+        tally.vectors /= total
+        tally.others /= total
+        tally.others -= min(1, SMALL_SAMPLE / units) * is_position * tally.of_parts()
 
     def objectives(self, pair: Pair) -> Iterator[Objective]:
         assignment = self.task.assignment
@@ -72,7 +108,7 @@ class BalanceObjective(Objective):
     ) -> None:
         super().__init__(pool, stream)
         self.vectors, self.excess, self.chance = vectors, excess, float(chance)
-        self.value = excess @ excess / self.chance
+        self.value = float(excess @ excess) / self.chance
 
     def propose(self, thorough: bool) -> list[Move]:
         pool = self.pool
@@ -85,7 +121,7 @@ class BalanceObjective(Objective):
 
     def update(self, units: Ints) -> None:
         self.excess += (1.0 - 2.0 * self.pool.side[units]) @ self.vectors[units]
-        self.value = self.excess @ self.excess / self.chance
+        self.value = float(self.excess @ self.excess) / self.chance
 
 
 @kernel(fastmath={"reassoc", "contract"})
@@ -120,9 +156,9 @@ def _first_improving(
         for term in range(width):
             squared += after[term] * after[term]
         if squared < least:
-            fallback, least = row, squared
+            fallback, least = row, float(squared)
         if squared < value and not clashes:
-            value, taken = squared, taken + 1
+            value, taken = float(squared), taken + 1
             for term in range(width):
                 now[term] = after[term]
             for i in moves[row]:

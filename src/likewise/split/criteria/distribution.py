@@ -87,9 +87,10 @@ class Distribution:
         blocks = [block for _ in range(passes) for block in self._blocks(free, POOL_UNITS)]
         for block in blocks:
             pool = assignment.pool(pair, block)
-            potential = np.bincount(owners, masses * field)[np.searchsorted(region, pool.units)]
+            sums = np.add.reduceat(masses * field, np.searchsorted(owners, np.arange(len(region))))
+            potential = sums[np.searchsorted(region, pool.units)]
             table = MoveTable(pool, self._gram(pool.units), potential, new_stream(generator))
-            yield FormObjective(pool, table, now @ field, scale * step**2, table.stream)
+            yield FormObjective(pool, table, float(now @ field), scale * step**2, table.stream)
             if block is not blocks[-1]:
                 before, now = now, charges()
                 moved = np.flatnonzero(np.abs(now - before) > 0.5)

@@ -13,7 +13,7 @@ from likewise.split.ellipsoids import (
     centre_and_covariance,
     homogeneity,
     least_ellipsoid,
-    moment_terms,
+    moments_by_key,
     worst_homogeneity,
 )
 from likewise.split.encoding import Encoder, spanned_dimension
@@ -33,7 +33,12 @@ class Ellipsoid:
         self.task = task
         points = Encoder(task.features + task.targets, task.rows).whitened()
         self.dimension = size = spanned_dimension(points.shape[1], task.assignment.sizes.min())
-        self.tally = Tally(task, lambda rows: moment_terms(points[rows, :size]), size)
+
+        def terms(rows: slice) -> Floats:
+            some = points[rows, :size]
+            return moments_by_key(some, np.arange(len(some)), len(some))
+
+        self.tally = Tally(task, terms, size)
 
     def objectives(self, pair: Pair) -> Iterator[Objective]:
         assignment, generator = self.task.assignment, self.task.generator
