@@ -1,0 +1,63 @@
+# The quick study, and the defaults of every other config. README.md explains each setting.
+seed: 0
+
+simeda:
+  enabled: true
+  seeds: 3
+  seeds_per_job: 3
+  generations: 200
+  budget: evaluations
+  pbil:
+    population: 100
+    # Each migrant costs an evaluation. At 10, they cost as much as they bring on large Max-Cut.
+    migrants: 3
+    positive_rate: 0.1
+    negative_rate: 0.075
+    mutation_probability: 0.02
+    mutation_shift: 0.05
+    polished: 10
+    model_rate: 0.05
+  methods:
+    - { name: pbil, strategies: [none, nearest, rank, uniform, model, nearest_by_model] }
+    - { name: memetic, strategies: [none, tree] }
+  families:
+    - { name: maxcut50, problem: maxcut, size: 50 }
+    - { name: maxcut500, problem: maxcut, size: 500 }
+    - { name: tsp50, problem: tsp, size: 50 }
+
+partition:
+  enabled: true
+  seeds: 3
+  seeds_per_job: 3
+  test_size: 0.25
+  sample_rows: 1500
+  fresh_rows: 4000
+  correlation_splits: 20
+  criteria: [ellipsoid, balance, energy]
+  models: [ols, polynomial, neighbours, trees, network]
+  datasets:
+    - { name: mixture6, mixture: 6 }
+    - { name: mixture7, mixture: 7 }
+    - { name: mixture8, mixture: 8 }
+    - { name: mixture9, mixture: 9 }
+    - { name: mixture10, mixture: 10 }
+    - { name: mixture11, mixture: 11 }
+    - { name: mixture12, mixture: 12 }
+    - { name: mixture13, mixture: 13 }
+    - { name: mixture14, mixture: 14 }
+    - { name: mixture15, mixture: 15 }
+    - { name: ozone, bundled: ozone.csv, target: O3 }
+    - { name: dryer, bundled: dryer.csv, target: DryerTemp, group: batch_id }
+    - { name: nylon, bundled: nylon.csv, target: Tag05, group: batch_id }
+    - { name: concrete, bundled: concrete.csv, target: compressive_strength }
+    - { name: biomass, bundled: biomass.csv, target: HHV }
+    - { name: meats, bundled: meats.csv, target: fat }
+    - { name: process_yield, bundled: process_yield.csv, target: yield }
+    - { name: sacramento, bundled: sacramento.csv, target: price }
+    - { name: weather, bundled: weather.csv, target: temp }
+    - { name: diabetes, bundled: diabetes.csv, target: target }
+    # Any rule's output can be a data set. Timings are ignored because they never repeat.
+    - name: simeda_runs
+      path: results/tables/simeda_runs.parquet
+      target: gap
+      ignore: [value, cpu_seconds]
