@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -11,3 +12,31 @@ def reference_data():
     if not folder:
         pytest.skip("LIKEWISE_REFERENCE_DATA is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("there is no chromium on PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Give `open_page(path)`. The test fails if a page logs an error or asks for another file."""
+    problems = []
+    context = browser.new_context(viewport={"width": 1200, "height": 900}, offline=True)
+
+    def open_page(path):
+        page, address = context.new_page(), path.resolve().as_uri()
+        page.on("console", lambda m: m.type in ("error", "warning") and problems.append(m.text))
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("request", lambda r: r.url != address and problems.append(r.url))
+        page.goto(address)
+        return page
+
+    yield open_page
+    context.close()
+    assert not problems
