@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from likewise import __version__
-from likewise.cli import audit, solve, split
+from likewise.cli import audit, run, solve, split
 
 app = typer.Typer(
     add_completion=False,
@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 for _command in (split.split, audit.audit, solve.solve):
     app.command(no_args_is_help=True)(_command)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(run.run)
 
 
 def _print_version(wanted: bool) -> None:

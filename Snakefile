@@ -1,0 +1,42 @@
+from snakemake.utils import min_version
+
+from likewise.study.config import load_config
+from likewise.study.plan import Plan
+from likewise.study.resources import megabytes, minutes
+from likewise.study.sources import stage
+
+min_version("9.27")
+
+# Read through source_path, the defaults survive `--directory` and `module`.
+try:
+    config = load_config(
+        config,
+        defaults=workflow.source_path("config/config.yaml"),
+        schema=workflow.source_path("workflow/schemas/config.schema.yaml"),
+    )
+except ValueError as mistakes:
+    raise WorkflowError(str(mistakes)) from None
+plan = Plan(config)
+
+
+report: "workflow/report/workflow.rst"
+
+
+wildcard_constraints:
+    dataset=r"[\w-]+",
+    family=r"[\w-]+",
+    seeds=r"\d+-\d+",
+
+
+include: "workflow/rules/simeda.smk"
+include: "workflow/rules/datasets.smk"
+include: "workflow/rules/partition.smk"
+include: "workflow/rules/validation.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.report.output,
+        expand(rules.split_dataset.output, dataset=plan.datasets),

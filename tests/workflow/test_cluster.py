@@ -1,0 +1,59 @@
+"""Both profiles on a real Slurm. These tests run wherever `sbatch` answers."""
+
+import shutil
+import subprocess
+import time
+
+import pytest
+
+from likewise.bundle import PROFILES
+
+
+def slurm_answers():
+    probe = ["timeout", "10", "sbatch", "--test-only", "--wrap", "true"]
+    return shutil.which("sbatch") and subprocess.run(probe, capture_output=True).returncode == 0
+
+
+pytestmark = pytest.mark.skipif(not slurm_answers(), reason="no Slurm answers")
+IMPATIENT = {
+    "slurm": ["--slurm-init-seconds-before-status-checks", 2],
+    "cluster-generic": [],
+}
+
+
+def jobs_in(folder):
+    """The id, state and megabytes of each job that was submitted from `folder`."""
+    query = ["squeue", "--me", "--noheader", "--states=all", "--format=%Z|%i|%T|%m"]
+    rows = [line.split("|") for line in subprocess.check_output(query, text=True).splitlines()]
+    return [row[1:] for row in rows if row[0] == str(folder)]
+
+
+@pytest.mark.parametrize("profile", IMPATIENT)
+def test_a_cancelled_job_is_retried_with_more_memory_and_the_numbers_stay(
+    profile, new_study, finished
+):
+    study = new_study()
+    options = ["--profile", PROFILES / profile, "--seconds-between-status-checks", 2]
+    log = study.folder / "snakemake.log"
+    with log.open("w") as printed:
+        command = ["timeout", "-k", "10", "900", *study.command(*options, *IMPATIENT[profile])]
+        run = subprocess.Popen(command, cwd=study.folder, stdout=printed, stderr=printed)
+    while not (running := [job for job in jobs_in(study.folder) if job[1] == "RUNNING"]):
+        assert run.poll() is None, log.read_text()
+        time.sleep(0.1)
+    cancelled, _, first_memory = running[0]
+    subprocess.run(["scancel", cancelled], check=True)
+
+    seen = {}
+    while run.poll() is None:
+        seen |= {job: (state, memory) for job, state, memory in jobs_in(study.folder)}
+        time.sleep(1)
+    assert run.returncode == 0, log.read_text()
+    assert seen[cancelled] == ("CANCELLED", first_memory)
+    assert max(megabytes(memory) for _, memory in seen.values()) >= 2 * megabytes(first_memory) - 2
+    assert len(seen) <= 10, "the 19 jobs of the study go in groups"
+    study.assert_same_numbers(finished)
+
+
+def megabytes(memory):
+    return float(memory[:-1]) * {"M": 1, "G": 1024}[memory[-1]]

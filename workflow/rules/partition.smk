@@ -1,0 +1,122 @@
+from likewise.study.plan import POOL, SPLITS
+from likewise.study.seeds import derive_seed
+
+
+rule compile_splitter:
+    """Compile the partitioner's kernels once, ahead of the jobs that share them."""
+    output:
+        touch("results/work/kernels/splitter.compiled"),
+    log:
+        "logs/compile_splitter.log",
+    conda:
+        "../../environment.yml"
+    threads: 1
+    resources:
+        mem_mb=megabytes(),
+        runtime=minutes(10),
+    params:
+        stage=stage("likewise.study.warm_splitter:compile_splitter"),
+    script:
+        "../scripts/stage.py"
+
+
+module splitter:
+    snakefile:
+        "../split_table.smk"
+
+
+use rule split_table from splitter as split_dataset with:
+    input:
+        path=lambda wildcards: plan.dataset_file(wildcards.dataset),
+        checked=POOL,
+        compiled=rules.compile_splitter.output,
+    output:
+        train="results/splits/{dataset}/train.parquet",
+        test="results/splits/{dataset}/test.parquet",
+    log:
+        "logs/split_dataset/{dataset}.log",
+    params:
+        target=lambda wildcards: plan.target(wildcards.dataset),
+        group=lambda wildcards: plan.datasets[wildcards.dataset].get("group"),
+        ignore=lambda wildcards: plan.datasets[wildcards.dataset]["ignore"],
+        read=lambda wildcards: plan.datasets[wildcards.dataset]["read"],
+        test_size=config["partition"]["test_size"],
+        seed=lambda wildcards: derive_seed(config["seed"], "files", wildcards.dataset),
+
+
+rule search_splits:
+    """Split a data set at random and with each criterion, for a range of seeds."""
+    input:
+        pool=POOL,
+        compiled=rules.compile_splitter.output,
+    output:
+        runs=f"{SPLITS}/runs.parquet",
+        traces=f"{SPLITS}/traces.parquet",
+        parts=f"{SPLITS}/parts.parquet",
+    log:
+        "logs/search_splits/{dataset}/{seeds}.log",
+    conda:
+        "../../environment.yml"
+    threads: 1
+    resources:
+        mem_mb=megabytes(per_input_mb=20),
+        runtime=minutes(per_seed=0.5, per_input_mb=0.01),
+    params:
+        stage=stage("likewise.study.searches:search_seeds"),
+        criteria=config["partition"]["criteria"],
+        test_size=config["partition"]["test_size"],
+        sampling=plan.sampling,
+    script:
+        "../scripts/stage.py"
+
+
+rule sample_hk:
+    """Score independent splits by H and by K."""
+    input:
+        pool=POOL,
+        compiled=rules.compile_splitter.output,
+    output:
+        samples="results/work/hk/{dataset}.parquet",
+    log:
+        "logs/sample_hk/{dataset}.log",
+    conda:
+        "../../environment.yml"
+    threads: 1
+    resources:
+        mem_mb=megabytes(per_input_mb=20),
+        runtime=minutes(10, per_input_mb=0.01),
+    params:
+        stage=stage("likewise.study.hk_samples:sample_splits"),
+        splits=config["partition"]["correlation_splits"],
+        test_size=config["partition"]["test_size"],
+        sampling=plan.sampling,
+    script:
+        "../scripts/stage.py"
+
+
+rule partition_tables:
+    """Gather the searches into section 4's table, and correlate H with K."""
+    input:
+        runs=plan.split_files("runs.parquet", plan.datasets),
+        traces=plan.split_files("traces.parquet", plan.datasets),
+        samples=expand(rules.sample_hk.output, dataset=plan.datasets),
+    output:
+        runs=report("results/tables/partition_runs.parquet", category="Partition"),
+        traces=report("results/tables/partition_traces.parquet", category="Partition"),
+        summary=report("results/tables/partition_summary.parquet", category="Partition"),
+        samples=report("results/tables/hk_samples.parquet", category="Partition"),
+        correlation=report("results/tables/hk_correlation.parquet", category="Partition"),
+    log:
+        "logs/partition_tables.log",
+    conda:
+        "../../environment.yml"
+    threads: 1
+    resources:
+        mem_mb=megabytes(per_input_mb=40),
+        runtime=minutes(per_input_mb=0.05),
+    params:
+        stage=stage("likewise.study.partition_statistics:tabulate"),
+        root_seed=config["seed"],
+        recorded=config["partition"],
+    script:
+        "../scripts/stage.py"

@@ -1,0 +1,48 @@
+from likewise.study.plan import POOL, SPLITS
+
+
+rule validate_splits:
+    """Fit the regression models on each split."""
+    input:
+        pool=POOL,
+        parts=rules.search_splits.output.parts,
+        runs=rules.search_splits.output.runs,
+    output:
+        validation=f"{SPLITS}/validation.parquet",
+    log:
+        "logs/validate_splits/{dataset}/{seeds}.log",
+    conda:
+        "../../environment.yml"
+    threads: 1
+    resources:
+        mem_mb=megabytes(per_input_mb=40),
+        runtime=minutes(per_seed=0.5, per_input_mb=0.01),
+    params:
+        stage=stage("likewise.study.validation:validate"),
+        models=config["partition"]["models"],
+        root_seed=config["seed"],
+    script:
+        "../scripts/stage.py"
+
+
+rule validation_tables:
+    """Compare test errors with those on fresh rows, and regress the train-test gap on H and K."""
+    input:
+        validation=plan.split_files("validation.parquet", plan.validated),
+    output:
+        validation=report("results/tables/validation.parquet", category="Validation"),
+        trust=report("results/tables/validation_trust.parquet", category="Validation"),
+        gaps=report("results/tables/validation_gaps.parquet", category="Validation"),
+    log:
+        "logs/validation_tables.log",
+    conda:
+        "../../environment.yml"
+    threads: 1
+    resources:
+        mem_mb=megabytes(per_input_mb=40),
+        runtime=minutes(per_input_mb=0.05),
+    params:
+        stage=stage("likewise.study.validation_statistics:tabulate"),
+        recorded=config["partition"] | {"root_seed": config["seed"]},
+    script:
+        "../scripts/stage.py"

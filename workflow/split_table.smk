@@ -1,0 +1,22 @@
+from likewise.study.resources import megabytes, minutes
+from likewise.study.sources import stage
+
+
+# No log is declared, because a log must have the wildcards of the outputs, which are the user's.
+rule split_table:
+    """Split a table into parts that are alike. Take it with `module` and `use rule`."""
+    input:
+        path="table.csv",
+    output:
+        train="train.csv",
+        test="test.csv",
+    conda:
+        "../environment.yml"
+    threads: 1
+    resources:
+        mem_mb=megabytes(per_input_mb=20),
+        runtime=minutes(per_input_mb=0.02),
+    params:
+        stage=stage("likewise.study.split_file:split_file"),
+    script:
+        "scripts/stage.py"
