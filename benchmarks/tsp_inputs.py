@@ -1,0 +1,61 @@
+"""The road-like families and the tuned peer that the TSP benchmarks share."""
+
+import time
+
+import numpy as np
+from elkai import _elkai
+
+LKH_SETTINGS = """RUNS = 1
+MAX_TRIALS = 50
+INITIAL_PERIOD = 30
+ASCENT_CANDIDATES = 10
+PROBLEM_FILE = :stdin:
+"""
+
+
+def road_family(size, count, seed):
+    """Travel times between fixed stops while congestion drifts.
+
+    Half the stops lie in eight towns and half anywhere in the unit square. A trip is its straight
+    line, times a fixed detour of 1.2 to 1.4, times the mean slowness at its ends and its middle.
+    Slowness is 1 plus a bell over each town and over eight other places. From one instance to the
+    next each bell's height changes by about 25% and its centre moves by about 0.02.
+    """
+    generator = np.random.default_rng(seed)
+    centres = generator.uniform(0.1, 0.9, (16, 2))
+    radii = generator.uniform(0.05, 0.15, 16)
+    stops = generator.random((size, 2))
+    towns = generator.integers(8, size=size // 2)
+    stops[: size // 2] = generator.normal(centres[towns], radii[towns, None] / 2)
+    detours = np.triu(generator.uniform(1.2, 1.4, (size, size)), 1)
+    lengths = np.linalg.norm(stops[:, None] - stops, axis=2) * (detours + detours.T)
+    x, y = ((stops[:, None] + stops) / 2).T
+    log_heights = generator.normal(0, 0.5, 16)
+    family = np.empty((count, size, size))
+    for costs in family:
+        midway = 1 + sum(
+            height * np.exp(-((x - east) ** 2 + (y - north) ** 2) / (2 * radius**2))
+            for height, (east, north), radius in zip(
+                np.exp(log_heights), centres, radii, strict=True
+            )
+        )
+        ends = np.diag(midway)
+        costs[:] = lengths * (ends[:, None] + ends + 2 * midway) / 4
+        log_heights = 0.87 * log_heights + generator.normal(0, 0.25, 16)
+        centres = centres + generator.normal(0, 0.014, centres.shape)
+    return family
+
+
+def run_lkh(costs):
+    """The length of LKH's tour and its CPU seconds, not counting the writing of its input."""
+    size = len(costs)
+    whole = np.rint(costs * (1e6 / costs.max())).astype(int)
+    kind = "TSP" if np.array_equal(whole, whole.T) else "ATSP"
+    problem = (
+        f"TYPE : {kind}\nDIMENSION : {size}\nEDGE_WEIGHT_TYPE : EXPLICIT\n"
+        "EDGE_WEIGHT_FORMAT : FULL_MATRIX\nEDGE_WEIGHT_SECTION\n"
+    ) + "".join(" ".join(map(str, row.tolist())) + "\n" for row in whole)
+    start = time.process_time()
+    tour = np.array(_elkai.solve_problem(LKH_SETTINGS, problem)) - 1
+    seconds = time.process_time() - start
+    return costs[tour, np.roll(tour, -1)].sum(), seconds

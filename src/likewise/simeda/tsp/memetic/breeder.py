@@ -1,0 +1,107 @@
+"""Making, improving and crossing the tours of one instance."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from likewise.arrays import Ints
+from likewise.simeda.tsp.memetic.crossover import evolve
+from likewise.simeda.tsp.memetic.graph import link, no_links, tour_weight
+from likewise.simeda.tsp.memetic.landscape import Landscape
+from likewise.simeda.tsp.memetic.lin_kernighan import Neighbourhood, descend
+from likewise.simeda.tsp.memetic.sampling import walk
+from likewise.simeda.tsp.memetic.shortlists import shortlist, with_portals
+from likewise.streams import Stream
+
+
+class Style(NamedTuple):
+    """How to search an instance whose best tour is up to `gap` above the bound."""
+
+    gap: float
+    """For each city, in α scales."""
+    k: int
+    steps: int
+    brood: int
+    """New tours in a generation."""
+    patience: int
+    """Generations without a better tour before the island is done."""
+    portals: bool = False
+
+
+# With a tight bound, as on random matrices, few edges remain and one thorough descent is nearly
+# optimal. In the plane many quick descents and crossover do better. A wide gap means clusters.
+TIGHT = Style(gap=0.004, k=5, steps=15, brood=2, patience=3)
+LOOSE = Style(gap=0.03, k=3, steps=30, brood=8, patience=2)
+CLUSTERED = LOOSE._replace(gap=math.inf, portals=True)
+
+_NODES_A_CALL = 2_000_000
+"""Nodes of all tours, over all rounds, that crossover handles between two looks at the clock."""
+
+
+class Breeder:
+    """The operators, fitted to how far the best tour is from the bound."""
+
+    def __init__(
+        self, landscape: Landscape, style: Style, stream: Stream, should_stop: Callable[[], bool]
+    ) -> None:
+        self.landscape, self.style = landscape, style
+        self.is_optimal = False
+        self.descents = 0
+        self._stream, self._should_stop = stream, should_stop
+        self._graph, _, self._candidates, _ = landscape
+        self._shortlist = shortlist(self._candidates, math.inf)
+        self._no_links = no_links(self._graph)
+        self._best_links = no_links(self._graph)
+
+    def follow(self, best: Ints) -> None:
+        """Take a new best tour as the guide, and drop the edges that no better tour can have."""
+        link(best, self._best_links)
+        gap = tour_weight(self._graph, best) - self.landscape.tree.weight
+        self._shortlist = shortlist(self._candidates, gap)
+        relative_gap = gap / (self.landscape.scale * len(self._graph.costs))
+        self.style = next(s for s in (TIGHT, LOOSE, CLUSTERED) if relative_gap <= s.gap)
+        self.is_optimal = relative_gap < 1e-12
+
+    def improved(self, tour: Ints, settled: Ints | None = None) -> Ints:
+        """Descend from `tour` in place, starting only at edges that the best tour lacks."""
+        graph, near, style = self._graph, self._shortlist, self.style
+        settled = self._best_links if settled is None else settled
+        if not self._should_stop():
+            descend(graph, Neighbourhood(near, style.k, style.steps), tour, settled)
+            self.descents += 1
+        if style.portals and not self._should_stop():
+            near = with_portals(graph, near, tour)
+            descend(graph, Neighbourhood(near, style.k, style.steps), tour, settled)
+        return tour
+
+    def brood(self, count: int, *, guided: bool) -> list[Ints]:
+        """New local optima, from walks that follow the best tour in part or not at all."""
+        guide = self._best_links if guided else self._no_links
+        tours = [self.improved(self._walk(guide))]
+        while len(tours) < count and not self._should_stop():
+            tours.append(self.improved(self._walk(guide)))
+        return tours
+
+    def outsider(self, members: int) -> Ints:
+        """The winner of a population that knows nothing of the best tour."""
+        tours: list[Ints] = []
+        previous = no_links(self._graph)
+        while not tours or (len(tours) < members and not self._should_stop()):
+            tours.append(self.improved(self._walk(self._no_links), previous))
+            link(tours[-1], previous)
+        return self.winner(tours)
+
+    def winner(self, tours: list[Ints]) -> Ints:
+        """The lightest tour once crossover has nothing more to gain."""
+        population = np.array(tours)
+        rounds = max(4, _NODES_A_CALL // population.size)
+        graph, _, candidates, slack = self.landscape
+        while not self._should_stop():
+            if evolve(graph, candidates, population, slack, rounds, self._stream):
+                break
+        return min(population, key=lambda tour: tour_weight(graph, tour)).copy()
+
+    def _walk(self, guide: Ints) -> Ints:
+        return walk(self._graph, self._candidates, guide, self._stream)

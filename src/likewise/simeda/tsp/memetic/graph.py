@@ -1,0 +1,134 @@
+"""An instance as the kernels see it: symmetric weights between nodes.
+
+A symmetric instance has a node for each city. An asymmetric one has two (Jonker and Volgenant's
+transformation): a tour arrives at node `city` and leaves from its twin, `city + cities`. The edge
+between twins weighs -inf, so no move removes it, and an edge between two arrivals or two departures
+weighs inf, so no move adds it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from likewise.arrays import Floats, Ints
+from likewise.kernels import kernel
+
+NODE = np.int32
+
+ROUNDING = 1e-13
+"""A gain below this share of the weights that were summed may be a rounding error."""
+
+
+class Graph(NamedTuple):
+    """Costs with node penalties, which change the length of every tour by the same amount."""
+
+    costs: Floats
+    largest: float
+    """The largest finite magnitude among the costs, or 1 if that is 0."""
+    directed: bool
+    penalties: Floats
+
+
+def new_graph(costs: Floats) -> Graph:
+    """The graph of a cost matrix, without penalties."""
+    largest, directed = _survey(costs)
+    return Graph(costs, largest or 1.0, directed, np.zeros(len(costs) * (1 + directed)))
+
+
+def no_links(graph: Graph) -> Ints:
+    """Links that hold no edge."""
+    return np.full((len(graph.penalties), 2), -1, NODE)
+
+
+def tour_weight(graph: Graph, tour: Ints) -> float:
+    """The total weight of a tour's edges, other than those between twins."""
+    edges = edge_weights(graph, tour)
+    return float(edges[edges > -np.inf].sum())
+
+
+def nodes_of(graph: Graph, cities: Ints) -> Ints:
+    """A tour of cities as a tour of nodes."""
+    if graph.directed:
+        cities = np.column_stack([cities, cities + len(cities)]).ravel()
+    return np.array(cities, dtype=NODE)
+
+
+def cities_of(graph: Graph, tour: Ints) -> Ints:
+    """A tour of nodes as a tour of cities that starts at city 0."""
+    count = len(graph.costs)
+    start = tour.argmin()
+    tour = np.concatenate([tour[start:], tour[:start]], dtype=np.int64)
+    if not graph.directed:
+        return tour
+    return tour[::2].copy() if tour[1] == count else tour[:0:-2] - count
+
+
+@kernel
+def weight(graph: Graph, a: int, b: int) -> float:
+    """The penalised cost of the edge between two different nodes."""
+    # Unsigned indices spare the test for negative ones.
+    penalty = graph.penalties[np.uintp(a)] + graph.penalties[np.uintp(b)]
+    if graph.directed:
+        a, b = max(a, b) - len(graph.costs), min(a, b)
+        if a < 0 or b >= len(graph.costs):
+            return np.inf
+        if a == b:
+            return -np.inf
+    return _capped(graph, graph.costs[np.uintp(a), np.uintp(b)]) + penalty
+
+
+@kernel
+def weigh_row(graph: Graph, a: int, row: Floats) -> None:
+    """Write the weights from `a` to all nodes, with inf for `a` itself."""
+    if graph.directed:
+        for b in range(len(row)):
+            row[b] = weight(graph, a, b)
+    else:
+        costs, penalties, own = graph.costs[a], graph.penalties, graph.penalties[a]
+        for b in range(len(row)):
+            row[b] = _capped(graph, costs[b]) + (own + penalties[b])
+    row[a] = np.inf
+
+
+@kernel
+def edge_weights(graph: Graph, tour: Ints) -> Floats:
+    """The weight of the edge that leads to each place of a tour."""
+    edges = np.empty(len(tour))
+    for place in range(len(tour)):
+        edges[place] = weight(graph, tour[place - 1], tour[place])
+    return edges
+
+
+@kernel
+def link(tour: Ints, links: Ints) -> None:
+    """Write each node's two neighbours on the tour."""
+    for place in range(len(tour)):
+        links[tour[place], 0] = tour[place - 1]
+        links[tour[place - 1], 1] = tour[place]
+
+
+@kernel
+def linked(links: Ints, a: int, b: int) -> bool:
+    """Whether the tour with these links has the edge."""
+    return (links[a, 0] == b) | (links[a, 1] == b)
+
+
+@kernel
+def _capped(graph: Graph, cost: float) -> float:
+    """A forbidden road costs more than any tour can save by taking it."""
+    return min(cost, 2 * len(graph.costs) * graph.largest)
+
+
+@kernel
+def _survey(costs: Floats) -> tuple[float, bool]:
+    """The largest finite magnitude, and whether any cost depends on direction."""
+    # Magnitudes are ordered as their bits are, and a maximum of integers vectorises.
+    bits = costs.view(np.int64)
+    largest, differences = 0, 0
+    for a in range(len(bits)):
+        for b in range(len(bits)):
+            magnitude = bits[a, b] & 0x7FFFFFFFFFFFFFFF
+            largest = max(largest, magnitude if magnitude < 0x7FF0000000000000 else 0)
+        for b in range(a):
+            differences += costs[a, b] != costs[b, a]
+    return np.int64(largest).view(np.float64), differences > 0

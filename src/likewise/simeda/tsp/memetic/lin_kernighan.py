@@ -1,0 +1,164 @@
+"""Lin and Kernighan's variable-depth search, with a sequential k-opt move as its step."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from likewise.arrays import Floats, Ints
+from likewise.kernels import kernel
+from likewise.simeda.tsp.memetic.graph import NODE, ROUNDING, Graph, linked, weight
+from likewise.simeda.tsp.memetic.moves import Route, gives_tour, make_move, new_route
+from likewise.simeda.tsp.memetic.shortlists import Shortlist
+
+# A descent gives up after trying this many moves, which keeps a kernel call short.
+_MAX_TRIES = 20_000_000
+
+
+class Neighbourhood(NamedTuple):
+    """Chains of up to `steps` moves, each exchanging up to `k` edges for shortlisted ones."""
+
+    shortlist: Shortlist
+    k: int
+    steps: int
+
+
+class _Chain(NamedTuple):
+    moves: Ints
+    """A row for each step."""
+    trial: Ints
+    """The move being built, with the gain and the next choice at each of its levels."""
+    gains: Floats
+    choices: Ints
+
+
+@kernel
+def descend(graph: Graph, neighbourhood: Neighbourhood, tour: Ints, settled: Ints) -> None:
+    """Improve `tour` in place. No chain starts by removing an edge of the links `settled`."""
+    size, k = len(tour), neighbourhood.k
+    route = new_route(graph, tour)
+    moves = np.empty((neighbourhood.steps, 2 * k), NODE)
+    chain = _Chain(moves, np.empty(2 * k, NODE), np.empty(k), np.empty(k, NODE))
+    queue, queued = np.empty(size, NODE), np.empty(size, NODE)
+    for place in range(size):
+        queue[place], queued[place] = tour[place], True
+    head, waiting, tries = 0, size, 0
+    while waiting and tries < _MAX_TRIES:
+        first = queue[head]
+        head, waiting, queued[first] = (head + 1) % size, waiting - 1, False
+        for second in (route.links[first, 0], route.links[first, 1]):
+            if linked(settled, first, second) or weight(graph, first, second) == -np.inf:
+                continue
+            touched, tried = _improve(graph, neighbourhood, route, chain, first, second)
+            tries += tried
+            for index in range(touched):
+                node = moves[index // (2 * k), index % (2 * k)]
+                if not queued[node]:
+                    queue[(head + waiting) % size], queued[node] = node, True
+                    waiting += 1
+            if touched:
+                break
+
+
+@kernel(_nrt=False)
+def _improve(
+    graph: Graph, neighbourhood: Neighbourhood, route: Route, chain: _Chain, first: int, second: int
+) -> tuple[int, int]:
+    """Make moves, each removing the edge that closed the last, until the tour is lighter.
+
+    If it never is, all are undone. Returns the number of nodes in the moves kept, and of tries.
+    """
+    k, moves, trial = neighbourhood.k, chain.moves, chain.trial
+    gain = weight(graph, first, second)
+    peak, tries = abs(gain), 0
+    for step in range(len(moves)):
+        trial[0], trial[1] = first, second
+        edges, gain, peak, tried = _search(graph, neighbourhood, route, chain, step, gain, peak)
+        tries += tried
+        if edges:
+            make_move(graph, route, moves[step], edges)
+            return 2 * (k * step + edges), tries
+        if gain == -np.inf:
+            break
+        make_move(graph, route, moves[step], k)
+        second = moves[step, -1]
+    for undone in range(step - 1, -1, -1):
+        for index in range(2 * k):
+            trial[index] = moves[undone, index - 1]
+        make_move(graph, route, trial, k)
+    return 0, tries
+
+
+@kernel(_nrt=False)
+def _search(
+    graph: Graph,
+    neighbourhood: Neighbourhood,
+    route: Route,
+    chain: _Chain,
+    step: int,
+    gain: float,
+    peak: float,
+) -> tuple[int, float, float, int]:
+    """Go depth first through the moves whose partial gains are all positive.
+
+    Writes the first that improves the tour as the chain's `step`, or else the k-opt move with the
+    most gain before its closing edge. Returns the edges of an improving move or 0, that gain or
+    -inf, the largest magnitude summed so far, and the number of tries.
+    """
+    (near, near_weights), k, steps = neighbourhood
+    moves, trial, gains, choices = chain
+    links, weights = route.links, route.weights
+    first = trial[0]
+    best = -np.inf
+    level, choice, tries = 1, 0, 0
+    while True:
+        # A choice is a shortlisted node to link the tip to, and which of its edges to remove.
+        tip = np.uintp(trial[2 * level - 1])
+        opened = gain - near_weights[tip, np.uintp(choice >> 1)]
+        if opened <= 0:
+            level -= 1
+            if level == 0:
+                return 0, best, peak, tries
+            gain, choice = gains[level], choices[level]
+            continue
+        a = near[tip, np.uintp(choice >> 1)]
+        if linked(links, trial[2 * level - 1], a):
+            choice += 2
+            continue
+        b, removed = links[np.uintp(a), choice & 1], weights[np.uintp(a), choice & 1]
+        choice += 1
+        barred = (b == first) | (removed == -np.inf)
+        for index in range(2 * level):
+            barred |= (trial[index] == a) & (trial[index ^ 1] == b)
+        if barred:
+            continue
+        tries += 1
+        peak = max(peak, opened + abs(removed))
+        opened += removed
+        trial[2 * level], trial[2 * level + 1] = a, b
+        improves = opened - weight(graph, first, b) > ROUNDING * peak
+        if improves and gives_tour(route.places, route.scratch, trial, level + 1):
+            for index in range(2 * level + 2):
+                moves[step, index] = trial[index]
+            return level + 1, opened, peak, tries
+        if level + 1 < k:
+            gains[level], choices[level] = gain, choice
+            level, gain, choice = level + 1, opened, 0
+        elif (
+            opened > max(best, near_weights[b, 0])
+            and step + 1 < steps
+            and gives_tour(route.places, route.scratch, trial, k)
+            and not _was_added(moves, step, a, b)
+        ):
+            best = opened
+            for index in range(2 * k):
+                moves[step, index] = trial[index]
+
+
+@kernel(_nrt=False)
+def _was_added(moves: Ints, steps: int, a: int, b: int) -> bool:
+    found = False
+    for step in range(steps):
+        for index in range(1, moves.shape[1] - 1, 2):
+            c, d = moves[step, index], moves[step, index + 1]
+            found |= ((a == c) & (b == d)) | ((a == d) & (b == c))
+    return found
