@@ -159,6 +159,11 @@ def test_csv_matrices_as_pandas_writes_them(tmp_path, names, header, index, styl
     assert read_one("tsp", tmp_path / "m.csv").matrix.tolist() == COSTS.tolist()
 
 
+def test_a_matrix_as_a_spreadsheet_saves_it(tmp_path):
+    (tmp_path / "m.csv").write_text("Minutes;;;\n;;;\nfrom;A;B;\na;-;1.250;\nb;−2,5;;\n", "utf-8")
+    assert read_one("tsp", tmp_path / "m.csv").matrix.tolist() == [[0, 1250], [-2.5, 0]]
+
+
 def test_a_first_row_that_counts_up_is_still_costs(tmp_path):
     (tmp_path / "m.csv").write_text("0,1,2\n1,0,inf\n2,1,0\n")
     costs = read_one("tsp", tmp_path / "m.csv").matrix
@@ -169,7 +174,8 @@ def test_a_first_row_that_counts_up_is_still_costs(tmp_path):
     ("text", "message"),
     [
         ("0,5,2\n5,0,3\n", "not square"),
-        ("0,5,2\n5,0,\n2,3,0\n", "line 2 has '' where a number is due"),
+        ("0,5,2\n,0,3\n2,3,0\n", "line 2 has '' where a number is due"),
+        ("0;950\n1.250;0\n", "decimals or thousands"),
         (",a,b\nb,0,1\na,1,0\n", "line 2 must start with 'a'"),
     ],
 )

@@ -122,6 +122,33 @@ def test_a_first_row_of_values_is_not_lost_as_names(read):
     assert list(read("850,852,fat\n1,2,3\n4,5,6\n").frame) == ["850", "852", "fat"]
 
 
+def test_a_line_break_in_a_name_is_no_row(read):
+    assert read('"two\nlines",b\nx,y\nz,w\n').frame.to_dict("list") == {
+        "two lines": ["x", "z"],
+        "b": ["y", "w"],
+    }
+
+
+@pytest.mark.parametrize("late", ["a,1", "", " ,", " ", '"b\nc",1', ' "b,c",1', "a,1,,", '5",1'])
+def test_what_comes_late_in_a_file_reads_as_it_does_early(read, late):
+    rows = "x,0\n" * 300
+    early, last = (read(f"k,v\nx,0\n{a}{late}\n{b}").frame for a, b in [("", rows), (rows, "")])
+    assert sorted(early.to_numpy().tolist()) == sorted(last.to_numpy().tolist())
+    assert len(last) == 301 + bool(late.strip(" ,"))
+
+
+def test_a_quote_left_open_on_the_last_line(read):
+    with pytest.raises(ValueError, match="line 302 is not closed"):
+        read("v,k\n" + "0,x\n" * 300 + '1,"y\n')
+
+
+def test_notes_tell_of_lines_left_out_and_of_values_that_look_alike(read):
+    assert read(CLEAN).notes == []
+    title, alike = read("Flows\n" + CLEAN.replace("Bern", "OSLO.")).notes
+    assert "line 2" in title
+    assert "'Oslo', 'OSLO.'" in alike
+
+
 def test_names_are_tidied_and_found(read):
     table = read(",Flow  rate ,x,x,X\n0,1,2,3,4\n1,1,2,3,4\n")
     assert list(table.frame) == ["column 1", "Flow rate", "x", "x (4)", "X"]
@@ -294,8 +321,12 @@ def test_workbook_cells_keep_their_values_types_and_formats(book, tmp_path):
     assert (sheet["D2"].data_type, sheet["B2"].number_format) == ("s", "0%")
 
 
-def test_a_sheet_must_be_chosen_among_several(book, tmp_path):
-    book.create_sheet("Notes", 0).append(["remark"])
+def test_a_sheet_must_be_chosen_among_several_tables(book, tmp_path):
+    notes = book.create_sheet("Notes", 0)
+    notes.append(["a", "remark"])
+    book.save(tmp_path / "t.xlsx")
+    assert read_table(tmp_path / "t.xlsx").frame.shape == (2, 4)
+    notes.append([1, 2])
     book.save(tmp_path / "t.xlsx")
     with pytest.raises(ValueError, match=r"'Notes', 'Sheet'\. Choose one with --sheet"):
         read_table(tmp_path / "t.xlsx")

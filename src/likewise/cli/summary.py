@@ -37,7 +37,7 @@ def summarise(findings: "Findings", notes: Sequence[str]) -> None:
 def _column_row(column: dict[str, Any]) -> list[str]:
     name = column["name"] if len(column["name"]) <= 30 else column["name"][:27] + "..."
     missing = f"{column['missing']:.1%}" if column["missing"] else ""
-    gaps = [f"{column[key]:.3f}" if column["used"] else "" for key in ("difference", "typical")]
+    gaps = [f"{column[key]:.4f}" if column["used"] else "" for key in ("difference", "typical")]
     return [name, column["reading"], column["use"], missing, *gaps]
 
 

@@ -33,6 +33,8 @@ def failures() -> Iterator[None]:
         yield
     except (ValueError, OSError, MemoryError) as error:
         say(f"Error: {_explained(error)}", error=True)
+        # A half-written workbook fails again, with a traceback, when it is collected.
+        sys.unraisablehook = lambda _: None
         raise typer.Exit(1) from error
 
 
@@ -57,7 +59,8 @@ def progress() -> Iterator[Callable[..., None]]:
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     display = Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4)
-    task = display.tasks[display.add_task("Starting", total=None)]
+    display.add_task("Starting", total=None)
+    (task,) = display.tasks
 
     def show(text: str, fraction: float | None = None) -> None:
         task.description, task.total = text, None if fraction is None else 1

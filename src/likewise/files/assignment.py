@@ -14,6 +14,7 @@ from likewise.files.results import provenance, write_result
 from likewise.files.tables import Table
 
 ASSIGNMENT = "assignment.parquet"
+_GAP = np.uint64(1)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -68,7 +69,7 @@ def _fingerprints(frame: pd.DataFrame) -> Array:
     """A hash of each row's values, whatever their spelling and the types that hold them."""
     mixed = np.zeros(len(frame), np.uint64)
     for _, column in frame.items():
-        mixed = mixed * _MIXER + np.where(column.isna(), 0, _hashes(column))
+        mixed = mixed * _MIXER + np.where(column.isna(), _GAP, _hashes(column))
     return mixed.view(np.int64)
 
 

@@ -1,5 +1,6 @@
 """Give each column of text its type: numbers, dates, times, true or false, or text."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ _SPREADSHEET_ERRORS = ["#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!
 # Among words, these may be a category of their own.
 _MISSING_AMONG_VALUES = ["none", "nil", "missing", "-", "--", "---", "–", "—", "."]
 _MARK_NAMES = {".": "number", ",": "number with a decimal comma"}
-_SAMPLE_ROWS = 1000
+_SAMPLE_CELLS = 20_000
 _EXACT_FLOATS = 2**53
 
 
@@ -48,8 +49,10 @@ def type_columns(grid: Grid, spelling: Spelling, separator: str | None) -> dict[
     return columns
 
 
-def without_markers(values: pd.Series, markers: list[str]) -> pd.Series:
+def without_markers(values: pd.Series, markers: Sequence[str]) -> pd.Series:
     """Blank the user's markers of a missing value. Among numbers, -200 also means -200.0."""
+    if not markers:
+        return values
     if values.dtype.kind in "iuf":
         wanted = pd.to_numeric(pd.Index(markers).str.replace(",", "."), errors="coerce").dropna()
         return values.mask(values.isin(wanted)) if len(wanted) else values
@@ -72,8 +75,9 @@ class _Typist:
         if cells.null_count == len(cells):
             return Column(cells.cast(pa.float64()).to_pandas(), "empty")
         values = _blank(cells, _MISSING_AMONG_VALUES)
-        typed = None
-        if not as_text and values.null_count < len(values):
+        if as_text or values.null_count == len(values):
+            return _text(cells)
+        if not (typed := self._plain(values)):
             # Typing the distinct cells is enough, and much faster where they repeat.
             coded = values.dictionary_encode()
             typed = self._boolean(coded) or self._number(coded, name) or self._date(coded, name)
@@ -95,6 +99,8 @@ class _Typist:
         return Column(truth.astype("boolean") if coded.null_count else truth, "true or false")
 
     def _number(self, coded: pa.DictionaryArray, name: str) -> Column | None:
+        if not numbers.some_may_be_numbers(coded.dictionary):
+            return None
         cells, unit = numbers.digits(coded.dictionary)
         fits = {mark: numbers.fits(cells, mark) for mark in ".,"}
         marks = [mark for mark in self.marks if _all(fits[mark])]
@@ -125,9 +131,9 @@ class _Typist:
         return self._numeric(values, coded.dictionary_decode(), reading)
 
     def _numeric(self, values: pa.Array, cells: pa.Array, reading: str) -> Column:
-        series = without_markers(values.to_pandas(), list(self.spelling.missing))
+        series = without_markers(values.to_pandas(), self.spelling.missing)
         # Floats would run long serial numbers together.
-        rounded = series.dtype.kind == "f" and series.abs().max() >= _EXACT_FLOATS
+        rounded = series.dtype.kind == "f" and (series.to_numpy() >= _EXACT_FLOATS).any()
         if rounded and _all(pc.match_substring_regex(cells, r"^\d*$")):
             return _text(_blank(cells, [""]))
         return Column(series, reading)
@@ -170,15 +176,9 @@ def _decimal_marks(grid: Grid, spelling: Spelling, separator: str | None) -> tup
     if spelling.decimal or separator == ",":
         mark = spelling.decimal or "."
         return mark, mark
-    sample = [column.chunk(0)[:_SAMPLE_ROWS] for column in grid.cells.columns]
-    cells = pc.utf8_trim_whitespace(pa.concat_arrays(sample))
-    point, comma = numbers.fits(cells, "."), numbers.fits(cells, ",")
-    points, commas = pc.and_not(point, comma).true_count, pc.and_not(comma, point).true_count
-    if points != commas:
-        return ".,", "." if points > commas else ","
-    # Semicolons come from places where 1.234 is often a whole number.
-    doubt = separator == ";" or pc.match_substring(cells.filter(point), ",").true_count
-    return ".,", None if doubt else "."
+    rows = max(20, _SAMPLE_CELLS // grid.cells.num_columns)
+    sample = [column.chunk(0)[:rows] for column in grid.cells.columns]
+    return ".,", numbers.usual_mark(pc.utf8_trim_whitespace(pa.concat_arrays(sample)), separator)
 
 
 def _check_header(line: int, columns: dict[str, Column]) -> None:

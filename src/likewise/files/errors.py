@@ -14,10 +14,13 @@ _DAMAGE = (BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, SyntaxError, csv.
 
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
-    """Put the file's name before whatever is wrong with its content."""
+    """Put the file's name before whatever goes wrong in reading it."""
     try:
         yield
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from error
     except _DAMAGE as error:
         raise ValueError(f"{path}: damaged, or not a {path.suffix} file ({error})") from error
+    except OSError as error:
+        # An input that cannot be read is bad input, unlike a disk that fails on writing.
+        raise ValueError(f"{path}: {error.strerror or error}") from error

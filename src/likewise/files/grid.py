@@ -1,21 +1,24 @@
 """Find the table among the rows of a text file or worksheet, and gather its cells as text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from statistics import median_low
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from likewise.arrays import Ints
+from likewise.arrays import Bools, Ints
 from likewise.files import limits
 from likewise.files.names import distinct_names
 from likewise.files.spelling import Spelling
 
 Row = tuple[int, list[str]]
 """The line on which a row starts, counted from 1, and its cells."""
+Bulk = Callable[[int, int], pa.Table | None]
+"""Reads every line below a header at once, if each is one row of the given width."""
 
 _SAMPLE_ROWS = 200
 _BATCH_CELLS = 20_000
@@ -33,7 +36,9 @@ class Grid:
     """The line of each row."""
 
 
-def gather(rows: Iterable[Row], spelling: Spelling, *, padded: bool = False) -> Grid:
+def gather(
+    rows: Iterable[Row], spelling: Spelling, *, padded: bool = False, bulk: Bulk | None = None
+) -> Grid:
     """Leave out titles and empty rows and columns. If `padded`, a row may stop short."""
     skipped = set(spelling.skip)
     filled = (row for row in rows if row[0] not in skipped and any(map(str.strip, row[1])))
@@ -54,14 +59,15 @@ def gather(rows: Iterable[Row], spelling: Spelling, *, padded: bool = False) -> 
     limits.check_limit(width, limits.COLUMNS, "columns")
     titles = (titles + [""] * width)[:width]
 
-    lines: list[int] = []
-    batches = []
-    for batch in _batches(_rectangular(chain(body, filled), least, width, lines), width):
-        limits.check_limit(len(lines) * width, limits.CELLS, "cells")
-        batches.append(batch)
-    cells = pa.Table.from_batches(batches).rename_columns(distinct_names(titles))
-    kept = [i for i, title in enumerate(titles) if title.strip() or _has_text(cells[i])]
-    grid = Grid(cells.select(kept).combine_chunks(), header, np.array(lines))
+    if bulk and (cells := bulk(header, width)) is not None:
+        lines: Ints = header + 1 + np.arange(len(cells))
+        wanted = ~(_blank_rows(cells) | np.isin(lines, spelling.skip))
+        cells, lines = (cells, lines) if wanted.all() else (cells.filter(wanted), lines[wanted])
+    else:
+        cells, lines = _row_by_row(chain(body, filled), least, width)
+    cells = cells.rename_columns(distinct_names(titles))
+    kept = [i for i, title in enumerate(titles) if title.strip() or not _blank(cells[i]).all()]
+    grid = Grid(cells.select(kept).combine_chunks(), header, lines)
     _refuse_totals(grid)
     return grid
 
@@ -89,35 +95,41 @@ def _used(cells: list[str]) -> int:
     return next((i for i in range(len(cells), 0, -1) if cells[i - 1].strip()), 0)
 
 
-def _rectangular(
-    rows: Iterable[Row], least: int, width: int, lines: list[int]
-) -> Iterator[list[str]]:
-    """Give each row's `width` cells, of which it must have `least`, and note its line."""
-    for line, cells in rows:
-        if len(cells) != width:
-            if _used(cells) > width or len(cells) < least:
-                raise ValueError(
-                    f"line {line} has {len(cells)} cells where the table has {width}. Mend it, "
-                    f"leave it out with --skip {line}, or set --header or --separator"
-                )
-            cells = (cells + [""] * width)[:width]
-        lines.append(line)
-        yield cells
-
-
-def _batches(rows: Iterator[list[str]], width: int) -> Iterator[pa.RecordBatch]:
+def _row_by_row(rows: Iterator[Row], least: int, width: int) -> tuple[pa.Table, Ints]:
     """Turn rows into columns, so few at a time that the Python strings stay in the cache."""
-    height = max(100, _BATCH_CELLS // width)
-    names = [""] * width
-    while batch := list(islice(rows, height)):
-        flat = pa.array(batch, pa.list_(pa.large_string())).values
+    lines: list[int] = []
+    batches = []
+    while batch := list(islice(rows, max(100, _BATCH_CELLS // width))):
+        lines += (line for line, _ in batch)
+        limits.check_limit(len(lines) * width, limits.CELLS, "cells")
+        cells = [row[1] if len(row[1]) == width else _fitted(*row, least, width) for row in batch]
+        flat = pa.array(cells, pa.list_(pa.large_string())).values
         by_column = flat.take(np.arange(len(flat)).reshape(-1, width).T.ravel())
         columns = [by_column.slice(i * len(batch), len(batch)) for i in range(width)]
-        yield pa.RecordBatch.from_arrays(columns, names)
+        batches.append(pa.RecordBatch.from_arrays(columns, [""] * width))
+    return pa.Table.from_batches(batches), np.array(lines)
 
 
-def _has_text(column: pa.ChunkedArray) -> bool:
-    return any(cell.strip() for cell in column.unique().to_pylist())
+def _fitted(line: int, cells: list[str], least: int, width: int) -> list[str]:
+    """Add or drop empty cells at the end of a row that has the `least` that it needs."""
+    if _used(cells) > width or len(cells) < least:
+        raise ValueError(
+            f"line {line} has {len(cells)} cell{'s' * (len(cells) > 1)} where the table has "
+            f"{width}. Mend it, leave it out with --skip {line}, or set --header or --separator"
+        )
+    return (cells + [""] * width)[:width]
+
+
+def _blank(column: pa.ChunkedArray) -> Bools:
+    return pc.or_(pc.equal(column, ""), pc.utf8_is_space(column)).to_numpy()
+
+
+def _blank_rows(cells: pa.Table) -> Bools:
+    blank = np.ones(len(cells), dtype=bool)
+    for column in cells.columns:
+        if blank.any():
+            blank &= _blank(column)
+    return blank
 
 
 def _refuse_totals(grid: Grid) -> None:

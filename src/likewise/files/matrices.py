@@ -1,19 +1,29 @@
 """Square matrices in .npy and CSV files."""
 
 import csv
+from functools import partial
+from itertools import dropwhile
 from pathlib import Path
+from tokenize import TokenError
 
 import numpy as np
+import pyarrow as pa
 
 from likewise.arrays import Array, Floats
-from likewise.files import limits
+from likewise.files import limits, numbers
+from likewise.files.names import folded
 from likewise.files.text import read_text, sniff_separator
+
+_SAMPLE_ROWS = 20
 
 
 def read_npy(path: Path) -> Array:
     """One matrix, or a stack of them."""
     # Mapping the file checks the declared shape against its size before anything is allocated.
-    stored = np.lib.format.open_memmap(path, mode="r")
+    try:
+        stored = np.lib.format.open_memmap(path, mode="r")
+    except (ValueError, OverflowError, TokenError) as error:
+        raise ValueError(f"this is not a whole .npy file of numbers ({error})") from error
     if stored.dtype.kind not in "biuf":
         raise ValueError(f"the array must hold real numbers, not {stored.dtype}")
     if stored.ndim not in (2, 3) or stored.shape[-1] != stored.shape[-2] or not stored.size:
@@ -29,56 +39,64 @@ def read_csv_matrix(path: Path) -> Floats:
     lines = [(number, line) for number, line in enumerate(every_line, 1) if line.strip(" \t,;")]
     if not lines:
         raise ValueError("the file is empty")
-    limits.check_limit(len(lines) - 1, limits.DENSE_NODES, "rows")
     separator = sniff_separator(every_line)
-    names = _names(_cells(lines[0][1], separator), len(lines) - 1)
+    split = partial(_cells, separator=separator)
+    # A title is much narrower than the matrix.
+    width = len(split(lines[-1][1]))
+    lines = list(dropwhile(lambda line: 2 * len(split(line[1])) <= width, lines))
+    limits.check_limit(len(lines) - 1, limits.DENSE_NODES, "rows")
+    names = _names(split(lines[0][1]), len(lines) - 1)
     body = lines[1:] if names else lines
+    sample = pa.array(
+        [cell for _, line in body[:_SAMPLE_ROWS] for cell in split(line)], pa.string()
+    )
+    mark = "." if separator == "," else numbers.usual_mark(sample, separator)
+    named = bool(names) and len(split(body[0][1])) > len(names)
     rows = []
     for index, (number, line) in enumerate(body):
-        cells = _cells(line, separator)
-        if names and len(cells) > len(names) and cells.pop(0) != names[index]:
+        cells = split(line)
+        if named and folded("".join(cells[:1])) != folded(names[index]):
             raise ValueError(f"line {number} must start with {names[index]!r}, as its column does")
-        rows.append(_row(index, number, cells, len(body)))
+        rows.append(_row(cells[named:], index, number, len(body), mark))
     return np.array(rows)
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    # Where commas do not separate the cells, they are decimal marks.
-    line = line if separator == "," else line.replace(",", ".")
-    cells = next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True))
-    return [cell.strip() for cell in cells]
+    """A line's cells, without the empty ones at its end."""
+    line = line.lstrip(" ").rstrip(" " + separator)
+    return [c.strip() for c in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
 def _names(first: list[str], below: int) -> list[str]:
     """The columns' names, if the first row has one for each of the `below` other rows."""
-    if len(first) == below + 1 and not _is_number(first[0]):
+    if len(first) == below + 1 and not _numeric(first[:1]):
         first = first[1:]
-    return first if len(first) == below and _are_names(first) else []
+    counts = [[str(start + i) for i in range(below)] for start in (0, 1)]
+    return first if len(first) == below and (first in counts or not _numeric(first)) else []
 
 
-def _are_names(cells: list[str]) -> bool:
-    """Words, or a count from 0 or 1."""
-    counts = [[str(start + i) for i in range(len(cells))] for start in (0, 1)]
-    return cells in counts or not any(map(_is_number, cells))
+def _numeric(cells: list[str]) -> bool:
+    return numbers.fits_either(pa.array(cells, pa.string())).true_count > 0
 
 
-def _is_number(cell: str) -> bool:
-    try:
-        float(cell)
-    except ValueError:
-        return False
-    return True
-
-
-def _row(index: int, line: int, cells: list[str], size: int) -> Floats:
-    if len(cells) < size or any(cells[size:]):
+def _row(cells: list[str], index: int, line: int, size: int, mark: str | None) -> Floats:
+    if index == len(cells) == size - 1:
+        cells.append("")
+    if len(cells) != size:
         raise ValueError(
-            f"the matrix is not square: it has {size} rows, and line {line} has {len(cells)} cells"
+            f"the matrix is not square: it has {size} rows, and line {line} has {len(cells)} costs"
         )
     if cells[index] in ("", "-"):
         cells[index] = "0"
-    try:
-        return np.array(cells[:size], dtype=float)
-    except ValueError as error:
-        cell = next(cell for cell in cells if not _is_number(cell))
-        raise ValueError(f"line {line} has {cell[:60]!r} where a number is due") from error
+    written = pa.array(cells)
+    if mark == "." and (plain := numbers.plain_numbers(written)) is not None:
+        return np.array(plain, dtype=float)
+    written = numbers.digits(written).cells
+    if mark is None and (marked := [cell for cell in cells if "." in cell or "," in cell]):
+        raise ValueError(
+            f"{marked[0]!r} on line {line} may have decimals or thousands. "
+            "Save the matrix with commas between the cells"
+        )
+    if (place := numbers.fits(written, mark or ".").index(False).as_py()) >= 0:
+        raise ValueError(f"line {line} has {cells[place][:60]!r} where a number is due")
+    return np.array(numbers.to_numbers(written, mark or "."), dtype=float)

@@ -1,4 +1,4 @@
-"""Column names as people type them."""
+"""Names as people type them."""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -32,6 +32,15 @@ def find_name(wanted: str, names: Sequence[str], what: str = "column") -> str:
     by_fold = {folded(name): name for name in names}
     nearest = [by_fold[fold] for fold in get_close_matches(folded(wanted), by_fold, 5, cutoff=0)]
     raise ValueError(f"there is no {what} {wanted!r}. The nearest names are {quoted(nearest)}")
+
+
+def lookalikes(words: Iterable[str]) -> list[str]:
+    """The first two words that differ only in letter case, spaces or a closing full stop."""
+    seen: dict[str, str] = {}
+    for word in words:
+        if (other := seen.setdefault(folded(word).rstrip("."), word)) != word:
+            return [other[:60], word[:60]]
+    return []
 
 
 def quoted(names: Sequence[str], most: int = 5) -> str:

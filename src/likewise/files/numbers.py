@@ -37,8 +37,15 @@ def plain_numbers(cells: pa.Array) -> pa.Array | None:
     return None
 
 
+def some_may_be_numbers(cells: pa.Array) -> bool:
+    """A quick test that spares ids and words the slow ones."""
+    return pc.match_substring_regex(cells, r"(?i)^\W*\d|^[+-]?inf").true_count > 0
+
+
 def digits(cells: pa.Array) -> Digits:
     """Take off a unit, such as % or $, that all cells share."""
+    if not pc.match_substring_regex(cells, r"[^\d.,]$|^[^-\d]|^-\D").true_count:
+        return Digits(cells, "")
     for pattern, replacement in _SIGNS:
         cells = pc.replace_substring_regex(cells, pattern, replacement)
     cells = pc.replace_substring_regex(cells, f"^-({_CURRENCY})", r"\1-")
@@ -61,6 +68,18 @@ def fits_either(cells: pa.Array) -> pa.Array:
 def fits(cells: pa.Array, mark: str) -> pa.Array:
     """Whether each cell is a number when `mark` is the decimal mark."""
     return pc.match_substring_regex(cells, _PATTERNS[mark])
+
+
+def usual_mark(cells: pa.Array, separator: str | None) -> str | None:
+    """The decimal mark that most clear cells show, or None if a cell like 1,234 stays in doubt."""
+    cells = without_units(digits(cells).cells)
+    point, comma = fits(cells, "."), fits(cells, ",")
+    points, commas = pc.and_not(point, comma).true_count, pc.and_not(comma, point).true_count
+    if points != commas:
+        return "." if points > commas else ","
+    # Semicolons come from places where 1.234 is often a whole number.
+    doubt = separator == ";" or pc.match_substring(cells.filter(point), ",").true_count
+    return None if doubt else "."
 
 
 def to_numbers(cells: pa.Array, mark: str) -> pa.Array:

@@ -14,7 +14,7 @@ from likewise.files.numbers import digits
 from likewise.files.spelling import Spelling
 
 _READINGS = {"b": "true or false", "M": "date", "m": "duration"} | dict.fromkeys("iuf", "number")
-_LEADING_ZERO_OR_ZONE = r"^0\d+$|:\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)$"
+_LEADING_ZERO_OR_ZONE = r"^0[\dxX]\w*$|:\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)$"
 
 
 def read_parquet(path: Path) -> pa.Table:
@@ -36,9 +36,7 @@ def parquet_columns(stored: pa.Table, spelling: Spelling) -> dict[str, Column]:
     for name, cells in zip(names, stored.columns, strict=True):
         if pa.types.is_nested(cells.type) or name.startswith("__index_level_"):
             continue
-        values = _series(cells)
-        if spelling.missing:
-            values = without_markers(values, list(spelling.missing))
+        values = without_markers(_series(cells), spelling.missing)
         if name in text:
             values = values.astype("str")
         columns[name] = Column(values, _READINGS.get(values.dtype.kind, "text"))

@@ -16,10 +16,12 @@ from likewise.files.columns import Column, type_columns
 from likewise.files.delimited import Delimited
 from likewise.files.errors import naming
 from likewise.files.grid import Grid
-from likewise.files.names import find_name
+from likewise.files.names import find_name, lookalikes, quoted
 from likewise.files.parquet import parquet_columns, read_parquet, typed_table
 from likewise.files.spelling import Spelling
 
+_COMPARED_VALUES = 10_000
+_MOST_NOTES = 10
 _FORMATS = {".parquet": "parquet", ".pq": "parquet", ".xlsx": "xlsx", ".xlsm": "xlsx"}
 _UNREAD = {".xls", ".xlsb", ".ods", ".json", ".jsonl", ".feather", ".zip", ".bz2", ".xz", ".zst"}
 
@@ -47,10 +49,14 @@ class Table:
 
     @property
     def notes(self) -> list[str]:
-        """What was left out of the file, in sentences."""
-        if isinstance(self._source, pa.Table) or (line := self._source.grid.header) <= 1:
-            return []
-        return [f"The column names are on line {line}. The lines above it were left out."]
+        """What a user should know of the reading, in sentences."""
+        notes = []
+        if not isinstance(self._source, pa.Table) and (line := self._source.grid.header) > 1:
+            notes.append(f"The column names are on line {line}. The lines above were left out.")
+        for name, column in self.frame.select_dtypes("str").items():
+            if alike := lookalikes(column.dropna().unique()[:_COMPARED_VALUES]):
+                notes.append(f"In {name!r}, {quoted(alike)} count as different values.")
+        return notes[:_MOST_NOTES]
 
     def column(self, name: str) -> str:
         """The name in `frame` that `name` means, whatever its letter case and stray spaces."""

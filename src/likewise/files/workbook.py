@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -15,6 +16,8 @@ from likewise.files.grid import Row, gather
 from likewise.files.names import find_name, quoted
 from likewise.files.spelling import Spelling
 
+_SAMPLE_ROWS = 200
+
 
 class Worksheet:
     """A worksheet that keeps each cell's value, type and number format. Formulas become values."""
@@ -25,12 +28,12 @@ class Worksheet:
         with ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
             limits.check_limit(size, limits.TEXT_BYTES, "unpacked bytes")
-            if "[Content_Types].xml" not in archive.namelist():
-                raise ValueError("this archive is not an xlsx workbook")
-        with closing(load_workbook(path, read_only=True, data_only=True)) as book:
-            sheet = _chosen_sheet(book, spelling.sheet)
-            self._title = sheet.title
-            self._cells = list(sheet.rows)
+        try:
+            with closing(load_workbook(path, read_only=True, data_only=True)) as book:
+                sheet = _chosen_sheet(book, spelling.sheet)
+                self._title, self._cells = sheet.title, list(sheet.rows)
+        except (LookupError, TypeError) as error:
+            raise ValueError(f"damaged, or not an xlsx workbook ({error})") from error
         self.grid = gather(self._rows(), spelling, padded=True)
 
     def write(self, rows: Ints, path: Path) -> None:
@@ -52,13 +55,18 @@ def _chosen_sheet(book: Any, name: str | None) -> Any:
         sheet.reset_dimensions()
     if name is not None:
         return book[find_name(name, [sheet.title for sheet in book.worksheets], "sheet")]
-    filled = [s for s in book.worksheets if s.sheet_state == "visible" and any(map(any, s.values))]
-    if len(filled) > 1:
-        titles = quoted([sheet.title for sheet in filled])
+    visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    tables = list(filter(_holds_table, visible)) or visible
+    if len(tables) > 1:
+        titles = quoted([sheet.title for sheet in tables])
         raise ValueError(f"the workbook has the sheets {titles}. Choose one with --sheet")
-    if not filled:
-        raise ValueError("the workbook is empty")
-    return filled[0]
+    return tables[0]
+
+
+def _holds_table(sheet: Any) -> bool:
+    """Whether a sheet has rows of several cells near its top, as a page of notes has not."""
+    rows = islice(sheet.values, _SAMPLE_ROWS)
+    return sum(len(row) - row.count(None) > 1 for row in rows) > 1
 
 
 def _copy(cell: Any, sheet: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from likewise.arrays import Ints
+from likewise.arrays import Floats, Ints
 from likewise.files.assignment import Previous
 from likewise.files.roles import Roles
 from likewise.files.tables import Table
@@ -87,7 +87,7 @@ def split_file(
     pins = previous.pins(table, list(sizes), allow_changes=allow_changes) if previous else None
     labels = partition(
         **roles.arguments(table.frame),
-        sizes=tuple(sizes.values()),
+        sizes=_reachable(np.array(list(sizes.values())), pins).tolist(),
         stratify=table.frame[roles.stratify] if roles.stratify else None,
         fixed=pins,
         criterion=criterion,
@@ -100,3 +100,12 @@ def split_file(
     for label, part in enumerate(sizes):
         table.write(labels == label, outputs[part])
     return FileSplit(table, roles, labels, 0 if pins is None else int(np.sum(pins >= 0)))
+
+
+def _reachable(shares: Floats, pins: Ints | None) -> Floats:
+    """The nearest shares that the pins allow: new rows go to the parts that are short of theirs."""
+    if pins is None:
+        return shares
+    pinned = np.bincount(pins[pins >= 0], minlength=len(shares)) / len(pins)
+    room = np.maximum(shares - pinned, 0)
+    return pinned + room * np.mean(pins < 0) / (room.sum() or 1)
