@@ -16,6 +16,8 @@ from likewise.simeda.result import Progress, Result
 from likewise.simeda.similarity import lineage, model_similarity, similarity_matrix, spanning_tree
 from likewise.threads import Map
 
+_SAMPLE = 8192
+"""The entries that the memetic method compares: enough to tell which instances are closest."""
 _MODEL_INTERVAL = 5
 """Generations between two measurements of the models' similarity."""
 
@@ -56,7 +58,7 @@ class Run:
         sources = None
         if strategy is not None and by_costs:
             similarity = similarity_matrix(
-                family.instances, each=each, should_stop=budget.should_stop
+                family.instances, sample=_SAMPLE if method == "memetic" else None, each=each, should_stop=budget.should_stop
             )
             sources = strategy(similarity, self._generator)
             if method == "memetic":

@@ -6,24 +6,26 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from likewise.arrays import Array, Floats
+from likewise.arrays import Array, Floats, Ints
 from likewise.kernels import kernel
 from likewise.threads import Map
 
-_BATCH = 2**17
+_BATCH = 2**16
 """Entries, over all instances, that are compared at a time: they stay in the processor's cache."""
 
 
 def similarity_matrix(
     instances: Sequence[Any] | Array,
     *,
+    sample: int | None = None,
     each: Map = lambda function, items: list(map(function, items)),
     should_stop: Callable[[], bool] = lambda: False,
 ) -> Floats:
     """The paper's S: minus the sum of squared differences between two instances' costs.
 
     Instances are arrays of one shape, or all sparse. A forbidden road (`inf`) counts as twice the
-    family's largest cost. Once `should_stop` says so, the remaining entries are left out.
+    family's largest cost. With `sample`, the sum runs over about that many entries, spread over the
+    matrix. Once `should_stop` says so, the remaining entries are left out.
 
     >>> similarity_matrix([[[0, 1], [1, 0]], [[0, 4], [4, 0]]])
     array([[  0., -18.],
@@ -33,15 +35,21 @@ def similarity_matrix(
         rows = _stored_entries(instances)
     else:
         rows = [np.asarray(instance, float).ravel() for instance in instances]
+    if sample is not None and len(rows[0]) > sample:
+        places = spread_places(len(rows[0]), sample // 32)[:, None] + np.arange(32)
+        rows = [row.take(places.ravel(), mode="wrap") for row in rows]
     width = max(256, _BATCH // len(rows))
     starts = range(0, len(rows[0]), width)
 
     def compare(share: range) -> Floats:
         distances = np.zeros((len(rows), len(rows)))
+        batch = np.empty((len(rows), width))
         for start in share:
             if should_stop():
                 break
-            batch = np.array([row[start : start + width] for row in rows])
+            if start + width > len(rows[0]):
+                batch = np.empty((len(rows), len(rows[0]) - start))
+            np.concatenate([row[start : start + width] for row in rows], out=batch.ravel())
             _add_squared_distances(batch, batch, distances)
         return distances
 
@@ -53,6 +61,11 @@ def similarity_matrix(
     capped = [np.nan_to_num(row, posinf=cap, neginf=-cap) / cap for row in rows]
     with np.errstate(over="ignore"):
         return similarity_matrix(capped, each=each, should_stop=should_stop) * cap * cap
+
+
+def spread_places(length: int, count: int) -> Ints:
+    """Places in a flat matrix, by golden-ratio steps, which fall into no pattern with its rows."""
+    return (np.arange(count) * (5**0.5 - 1) / 2 % 1 * length).astype(int)
 
 
 def model_similarity(models: Sequence[Array], mirror: Callable[[Array], Array] | None) -> Floats:

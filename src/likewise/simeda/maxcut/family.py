@@ -11,6 +11,9 @@ from likewise.simeda.family import Family, Setup
 from likewise.simeda.island import Island
 from likewise.simeda.matrices import check_costs, checked_matrices
 from likewise.simeda.maxcut.cuts import cut_values
+from likewise.simeda.maxcut.dense import DenseIsland
+from likewise.simeda.maxcut.graph import rounded_graph
+from likewise.simeda.maxcut.sparse import SparseIsland
 from likewise.threads import Map
 
 
@@ -57,7 +60,9 @@ class MaxCutFamily(Family):
         return generator.integers(2, size=self.solution_shape, dtype=np.int8)
 
     def memetic(self, index: int, setup: Setup) -> Island:
-        return self.pbil(index, setup)
+        graph = rounded_graph(self.instances[index])
+        kind = DenseIsland if len(graph.rows) else SparseIsland
+        return kind(self.instances[index], graph, setup)
 
     def all_solutions(self) -> list[Array] | None:
         (size,) = self.solution_shape

@@ -1,6 +1,7 @@
 """The TSP as a problem for the island loop."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 from itertools import permutations
 from typing import Any
@@ -14,6 +15,7 @@ from likewise.simeda.family import Family, Setup
 from likewise.simeda.island import Island
 from likewise.simeda.matrices import check_costs, checked_matrices
 from likewise.simeda.problem import Problem
+from likewise.simeda.tsp.memetic import MemeticTsp
 from likewise.simeda.tsp.pbil import Roads, SymmetricTsp, Tsp, TspIsland
 from likewise.threads import Map
 
@@ -39,15 +41,23 @@ class TspFamily(Family):
                 f"{name} must visit each city from 0 to {cities[-1]} once, "
                 f"but misses city {missing[0]}"
             )
-        return solution.astype(np.int32)
+        return solution.astype(np.int64)
 
     def guess(self, index: int, generator: np.random.Generator) -> Array:
         return _nearest_neighbour_tour(self.instances[index])
 
     def memetic(self, index: int, setup: Setup) -> Island:
-        return self.pbil(index, setup)
+        return MemeticTsp(
+            self.instances[index],
+            setup.generator,
+            relative=setup.relative,
+            initial=setup.initial,
+            should_stop=setup.should_stop,
+        )
 
     def pbil(self, index: int, setup: Setup) -> Island:
+        if setup.initial is not None:
+            setup = replace(setup, initial=setup.initial.astype(np.int32))
         return TspIsland(self.problem, Roads(self.instances[index]), *setup.for_pbil())
 
     def all_solutions(self) -> list[Array] | None:

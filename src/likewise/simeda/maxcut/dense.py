@@ -1,0 +1,151 @@
+"""The memetic island for a dense graph: elite cuts, crossed and improved by tabu search."""
+
+from typing import Any
+
+import numpy as np
+
+from likewise.arrays import Array, Ints
+from likewise.kernels import kernel
+from likewise.simeda.family import Setup
+from likewise.simeda.maxcut.graph import Graph
+from likewise.simeda.maxcut.island import CutIsland
+from likewise.simeda.maxcut.tabu import Walk, advance, start
+from likewise.streams import Stream, below, random_bits
+
+_ELITES = 12
+_INHERITED = 4
+"""How many of a relative's elites an island starts from. More would crowd out its own finds."""
+_SEARCHES = 8
+"""Tabu searches in a generation."""
+_MOVES_A_VERTEX = 5
+_MUTATION = 0.1
+"""The share of a child's vertices that are flipped at random."""
+_KINSHIP = 0.2
+"""Cuts that differ in less than this share of the vertices compete for one place in the elite."""
+_PATIENCE = 10
+"""The island is done after this many generations without a better cut."""
+_BYTES_A_CALL = 2**29
+"""Weights read between two looks at the clock: some hundredths of a second."""
+_VACANT = -(2**62)
+
+
+class DenseIsland(CutIsland):
+    """A small, diverse elite. When it is stuck, it is replaced and the tabu tenure changes."""
+
+    def __init__(self, weights: Any, graph: Graph, setup: Setup) -> None:
+        super().__init__(weights, graph, setup)
+        self._elites = np.zeros((_ELITES, graph.size), np.int8)
+        self._scores = np.full(_ELITES, _VACANT)
+        self._best_score = _VACANT
+        self._idle = self._stuck = self._restarts = 0
+        if setup.relative is not None:
+            self.receive(setup.relative.best)
+        if isinstance(setup.relative, DenseIsland):
+            ranking = (-setup.relative._scores).argsort(kind="stable")
+            self._arrivals.extend(setup.relative._elites[ranking[1:_INHERITED]])
+        self.step()
+
+    def step(self) -> None:
+        if self._stuck >= _PATIENCE * (2 + self._restarts // 3):
+            self._scores[:] = _VACANT
+            self._restarts += 1
+        before = self._scores.max()
+        self._search()
+        leader = self._scores.argmax()
+        self._stuck = 0 if self._scores[leader] > before else self._stuck + 1
+        self._idle += 1
+        if self._scores[leader] > self._best_score:
+            self._best_score, self._idle = self._scores[leader], 0
+            self._offer(self._elites[leader])
+        self.done = self._idle >= _PATIENCE
+
+    def _search(self) -> None:
+        graph, size = self._graph, self._graph.size
+        # Random weights do best with a short tenure, and many ties call for a longer one.
+        tenure = max(1, min((size // 200 + 2) << self._restarts % 3, size // 6))
+        moves = _MOVES_A_VERTEX * size
+        arrivals = np.array(self._arrivals, np.int8).reshape(-1, size)
+        self._arrivals = []
+        at_once = max(1, _BYTES_A_CALL // (_MOVES_A_VERTEX * graph.rows.nbytes))
+        for first in range(0, _SEARCHES, at_once):
+            if first and self._should_stop():
+                break
+            turns = (first, min(first + at_once, _SEARCHES))
+            elite = (self._elites, self._scores)
+            _breed(graph, self._walk, elite, arrivals, turns, moves, tenure, self._stream)
+            self.evaluations += moves * (turns[1] - first)
+
+
+@kernel
+def _breed(
+    graph: Graph,
+    walk: Walk,
+    elite: tuple[Array, Ints],
+    arrivals: Array,
+    turns: tuple[int, int],
+    moves: int,
+    tenure: int,
+    stream: Stream,
+) -> None:
+    """Search from each arrival (or else one random cut), then from children of the elites."""
+    cuts, scores = elite
+    cut = walk.cut
+    for turn in range(turns[0], turns[1]):
+        if turn < len(arrivals):
+            for j in range(len(cut)):
+                cut[j] = arrivals[turn, j]
+        elif turn == 0 or scores[_weakest(scores)] == _VACANT:
+            for j in range(len(cut)):
+                cut[j] = np.int64(random_bits(stream)) & 1
+        else:
+            mother = below(stream, len(cuts))
+            father = (mother + 1 + below(stream, len(cuts) - 1)) % len(cuts)
+            _cross(cuts[mother], cuts[father], cut, stream)
+        start(graph, walk, tenure, stream)
+        advance(graph, walk, moves, stream)
+        _admit(cuts, scores, cut, walk.state[0].best)
+
+
+@kernel
+def _cross(mother: Array, father: Array, child: Array, stream: Stream) -> None:
+    """Uniform crossover with the father or his complement, whichever is nearer; then mutation."""
+    size = len(child)
+    mirrored = 2 * _differences(mother, father) > size
+    for j in range(size):
+        from_mother = np.int64(random_bits(stream)) & 1
+        child[j] = (mother[j] & from_mother) | ((father[j] ^ mirrored) & ~from_mother)
+    for _ in range(int(_MUTATION * size)):
+        child[below(stream, size)] ^= 1
+
+
+@kernel
+def _admit(cuts: Array, scores: Ints, cut: Array, score: int) -> None:
+    """A tournament with the cut's nearest kin among the elites, or else with the weakest."""
+    size = len(cut)
+    rival, nearest = _weakest(scores), int(_KINSHIP * size) + 1
+    for elite in range(len(cuts)):
+        differences = _differences(cut, cuts[elite])
+        distance = min(differences, size - differences)
+        if distance < nearest and scores[elite] != _VACANT:
+            rival, nearest = elite, distance
+    if score > scores[rival]:
+        scores[rival] = score
+        for j in range(size):
+            cuts[rival, j] = cut[j]
+
+
+@kernel
+def _weakest(scores: Ints) -> int:
+    weakest = 0
+    for elite in range(len(scores)):
+        if scores[elite] < scores[weakest]:
+            weakest = elite
+    return weakest
+
+
+@kernel
+def _differences(cut: Array, other: Array) -> int:
+    count = 0
+    for j in range(len(cut)):
+        count += cut[j] ^ other[j]
+    return count

@@ -1,0 +1,114 @@
+"""A graph with its weights rounded to integers, laid out for the tabu search."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from likewise.arrays import Array, Floats, Ints
+from likewise.kernels import kernel
+from likewise.simeda.similarity import spread_places
+
+LANES = 64
+"""Rows are padded to a multiple of this, so that vectorised loops have no remainder."""
+_SPARSE_BELOW = 0.05
+"""The share of vertex pairs with an edge, below which a graph is searched as a sparse one."""
+_SAMPLE = 64
+
+
+class Graph(NamedTuple):
+    """Either `rows` or the CSR arrays hold the weights. The other is empty."""
+
+    size: int
+    rows: Ints
+    starts: Ints
+    neighbours: Ints
+    weights: Ints
+    index_bits: int
+    """A move's key is its gain, followed by this many bits that name its vertex."""
+
+
+def rounded_graph(weights: Any) -> Graph:
+    """Scale the weights as far as no key can overflow, and round them.
+
+    Dense weights get 16 bits, with 32-bit keys. If that would blur them, and in a sparse graph,
+    weights and keys get 64 bits, which is nearly as fine as the floats themselves.
+    """
+    size = weights.shape[0]
+    padded = -(-size // LANES) * LANES
+    index_bits = (padded - 1).bit_length()
+    if sparse.issparse(weights):
+        if weights.nnz >= _SPARSE_BELOW * size * size:
+            return rounded_graph(weights.toarray())
+        scale = _scale(2.0 ** (60 - index_bits), abs(weights).sum(axis=1).max())
+        return Graph(
+            size,
+            np.empty((0, 0), np.int64),
+            weights.indptr.astype(np.int64),
+            weights.indices.astype(np.uint32),
+            np.rint(weights.data * scale).astype(np.int64),
+            index_bits,
+        )
+
+    edges, largest, reach = _survey(weights)
+    if edges < _SPARSE_BELOW * size * size:
+        return rounded_graph(sparse.csr_array(weights))
+    # Keys keep one bit for the sign and two for the tabu mark. Rounding may add to the reach.
+    scale = min(_scale(2.0 ** (29 - index_bits) - size - LANES, reach), _scale(2**15 - 1, largest))
+    weight_type: type = np.int16
+    if _blurs(weights, scale):
+        scale = _scale(2.0 ** (60 - index_bits), reach)
+        weight_type = np.int64
+    rows = aligned_zeros((size, padded), weight_type)
+    _round_into(rows, weights, scale)
+    none = np.empty(0, np.int64)
+    return Graph(size, rows, none, np.empty(0, np.uint32), none, index_bits)
+
+
+def _scale(room: float, magnitude: float) -> float:
+    """The largest power of two that keeps `magnitude` within `room`. Integers stay exact."""
+    if room < 1 or magnitude == 0:
+        return float(room >= 1)
+    return 2.0 ** min(1000, math.floor(math.log2(room) - math.log2(magnitude) - 1e-9))
+
+
+def _blurs(weights: Floats, scale: float) -> bool:
+    """Whether rounding leaves a sample of the weights too few steps, or merges many of them."""
+    sample = weights.ravel()[spread_places(weights.size, 16 * _SAMPLE)]
+    distinct = np.unique(np.append(sample[sample != 0][:_SAMPLE], 0))
+    merged = np.count_nonzero(np.diff(np.rint(distinct * scale)) == 0)
+    # The larger the graph, the more a search falls short anyway, and the less fine detail matters.
+    coarse = np.sort(np.abs(distinct))[len(distinct) // 2] * scale < min(1024, 2**15 / len(weights))
+    return bool(coarse or merged > 0.3 * len(distinct))
+
+
+def aligned_zeros(shape: tuple[int, int], dtype: Any) -> Array:
+    """Zeros that begin on a cache line. Vectors that straddle two cost a fifth more."""
+    length = math.prod(shape) * np.dtype(dtype).itemsize
+    memory = np.zeros(length + 64, np.uint8)
+    start = -memory.ctypes.data % 64
+    return memory[start : start + length].view(dtype).reshape(shape)
+
+
+@kernel(fastmath={"reassoc", "nnan", "nsz"})
+def _survey(weights: Floats) -> tuple[int, float, float]:
+    """The number of non-zero weights, the largest magnitude, and the largest sum in a row."""
+    edges, largest, reach = 0, 0, 0.0
+    # Magnitudes are ordered as their bit patterns are, and an integer maximum vectorises.
+    patterns = weights.view(np.int64)
+    for i in range(len(weights)):
+        total = 0.0
+        for j in range(len(weights)):
+            edges += weights[i, j] != 0
+            total += abs(weights[i, j])
+            largest = max(largest, patterns[i, j] & (2**63 - 1))
+        reach = max(reach, total)
+    return edges, np.int64(largest).view(np.float64), reach
+
+
+@kernel
+def _round_into(rows: Ints, weights: Floats, scale: float) -> None:
+    for i in range(len(weights)):
+        for j in range(len(weights)):
+            rows[i, j] = np.rint(weights[i, j] * scale)

@@ -1,0 +1,137 @@
+"""The memetic island for a sparse graph: annealing, tabu search and partition crossover.
+
+Far-apart regions of a sparse graph barely interact. Annealing improves them all at once, where a
+tabu search dwells on one, and the crossover keeps each region from the cut that is better there.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from likewise.arrays import Array, Floats
+from likewise.kernels import kernel
+from likewise.simeda.family import Setup
+from likewise.simeda.maxcut.graph import Graph
+from likewise.simeda.maxcut.island import CutIsland
+from likewise.simeda.maxcut.tabu import advance, start
+from likewise.streams import Stream, random_bits
+
+_FIRST_SWEEPS = 32
+_GROWTH = 1.25
+"""Each generation anneals this much longer than the last."""
+_MOST_SWEEPS = 100_000
+_DONE_SWEEPS = 2000
+"""The island is done when its annealing has become this long."""
+_EDGES_A_CALL = 2**22
+"""Work between two looks at the clock: some hundredths of a second."""
+_HOTTEST = (0.4, 0.8)
+_COLDEST = 0.12
+"""Temperatures, in units of the spread of a typical vertex's gain."""
+_ALLOWANCES = -np.log((np.arange(2**12) + 0.5) / 2**12)
+"""Quantiles of the exponential distribution: the loss that Metropolis accepts at temperature 1."""
+
+
+class SparseIsland(CutIsland):
+    """One cut, which takes the better parts of each migrant and of ever longer annealing runs."""
+
+    def __init__(self, weights: Any, graph: Graph, setup: Setup) -> None:
+        super().__init__(weights, graph, setup)
+        self._sweeps = float(_FIRST_SWEEPS)
+        self._sweep_cost = graph.size + len(graph.weights)
+        vertices = np.repeat(np.arange(graph.size), np.diff(graph.starts))
+        spreads = np.sqrt(np.bincount(vertices, np.square(graph.weights, dtype=float)))
+        self._unit = float(np.median(spreads[spreads > 0])) if spreads.any() else 0.0
+        if setup.relative is not None:
+            self.receive(setup.relative.best)
+        self.step()
+
+    def step(self) -> None:
+        for cut in self._arrivals:
+            self._absorb(cut)
+        self._arrivals = []
+        self._absorb(self._annealed())
+        self._sweeps = min(self._sweeps * _GROWTH, _MOST_SWEEPS)
+        self.done = self._sweeps > _DONE_SWEEPS
+
+    def _annealed(self) -> Array:
+        cut = self._generator.integers(2, size=self._graph.size, dtype=np.int8)
+        hottest = self._generator.uniform(*_HOTTEST)
+        temperatures = self._unit * np.linspace(hottest, _COLDEST, round(self._sweeps))
+        calls = min(len(temperatures), len(temperatures) * self._sweep_cost // _EDGES_A_CALL + 1)
+        for stretch in np.array_split(temperatures, calls):
+            anneal(self._graph, cut, stretch, self._stream)
+            self.evaluations += len(stretch) * len(cut)
+            if self._should_stop():
+                break
+        return cut
+
+    def _absorb(self, cut: Array) -> None:
+        """Repair the cut by tabu search, and take from it whatever is better than the best."""
+        graph, walk = self._graph, self._walk
+        walk.cut[:] = cut
+        start(graph, walk, max(1, graph.size // 30), self._stream)
+        moves = max(1, min(graph.size, _EDGES_A_CALL // 64 * graph.size // self._sweep_cost))
+        for _ in range(math.ceil(2 * graph.size / moves)):
+            advance(graph, walk, moves, self._stream)
+            self.evaluations += moves
+            if self._should_stop():
+                break
+        if self.value > -math.inf:
+            take_better_parts(graph, walk.cut, self.best)
+        self._offer(walk.cut)
+
+
+@kernel
+def anneal(graph: Graph, cut: Array, temperatures: Floats, stream: Stream) -> None:
+    """One Metropolis sweep over the vertices at each temperature."""
+    size, _, starts, neighbours, weights, _ = graph
+    fields = np.empty(size, np.int64)
+    for i in range(size):
+        field = 0
+        for edge in range(starts[i], starts[i + 1]):
+            field += weights[edge] * (2 * cut[neighbours[edge]] - 1)
+        fields[i] = field
+    for temperature in temperatures:
+        for i in range(size):
+            sign = 2 * cut[i] - 1
+            allowance = temperature * _ALLOWANCES[random_bits(stream) >> np.uint64(52)]
+            if -sign * fields[i] < allowance:
+                cut[i] ^= 1
+                for place in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
+                    fields[neighbours[place]] -= 2 * sign * weights[place]
+
+
+@kernel
+def take_better_parts(graph: Graph, cut: Array, other: Array) -> None:
+    """Partition crossover: leave in `cut` one that is at least as good as it and as `other`.
+
+    The vertices on which the two differ fall into connected regions. No edge joins two of these, so
+    each is flipped or not on its own merit. The same goes for those on which they agree, since
+    that is where `cut` differs from the complement of `other`.
+    """
+    size, _, starts, neighbours, weights, _ = graph
+    differs = np.empty(size, np.int8)
+    reached = np.empty(size, np.bool_)
+    region = np.empty(size, np.int64)
+    for i in range(size):
+        differs[i], reached[i] = cut[i] ^ other[i], False
+    for kind in (1, 0):
+        for seed in range(size):
+            if reached[seed] or differs[seed] != kind:
+                continue
+            region[0], reached[seed] = seed, True
+            head, members, gain = 0, 1, 0
+            while head < members:
+                i = region[head]
+                head += 1
+                for edge in range(starts[i], starts[i + 1]):
+                    j = neighbours[edge]
+                    if differs[j] != kind:
+                        gain += weights[edge] if cut[i] == cut[j] else -weights[edge]
+                    elif not reached[j]:
+                        region[members], reached[j] = j, True
+                        members += 1
+            if gain > 0:
+                for member in range(members):
+                    cut[region[member]] ^= 1

@@ -1,0 +1,166 @@
+"""One-flip tabu search for Max-Cut.
+
+Each vertex has one integer key: the gain of flipping it, then its own number. A tabu vertex has a
+large amount taken off. The best allowed move is therefore the plain maximum of the keys, which a
+dense graph finds in the same vectorised pass that updates them.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from likewise.arrays import Array, Ints
+from likewise.kernels import kernel
+from likewise.simeda.maxcut.graph import LANES, Graph, aligned_zeros
+from likewise.streams import Stream, random_bits
+
+_JITTER = 8
+"""Gains are ranked with a random amount below this added, which breaks ties."""
+
+STATE = np.dtype([(name, np.int64) for name in ("score", "best", "top", "tenure", "turn", "trailed")])
+"""A cut's score is four times its rounded weight, less a constant of the graph."""
+
+
+class Walk(NamedTuple):
+    """A search under way, which can be taken up again."""
+
+    cut: Array
+    """The cut that it starts from, and then the best that it has met."""
+    state: Array
+    work: Ints
+    """Row 0 holds the keys. Flipping a vertex of side s adds row 1 + s, times its weights."""
+    jitter: Ints
+    held: Ints
+    """The tabu vertices: a queue of `tenure` places, then a bag that they leave by lot."""
+    bounds: Ints
+    """In a sparse graph, no key in a block of vertices is above that block's bound."""
+    trail: Ints
+    """The first flips since the best cut."""
+
+
+def new_walk(graph: Graph) -> Walk:
+    """Allocate a search on `graph`."""
+    padded = -(-graph.size // LANES) * LANES
+    key_type = np.int32 if graph.rows.dtype == np.int16 else np.int64
+    return Walk(
+        cut=np.zeros(graph.size, np.int8),
+        state=np.zeros(1, STATE),
+        # The key after the padded row belongs to no vertex, and stands for an empty tabu place.
+        work=aligned_zeros((3, padded + LANES), key_type),
+        jitter=np.zeros(graph.size, np.int8),
+        held=np.zeros(graph.size, np.uint32),
+        bounds=np.zeros((padded >> _block_bits.py_func(graph.index_bits)) + 1, key_type),
+        trail=np.zeros(graph.size // 16 + 1, np.uint32),
+    )
+
+
+@kernel
+def start(graph: Graph, walk: Walk, tenure: int, stream: Stream) -> None:
+    """Begin at `walk.cut`. 3 × `tenure` vertices, which must not be all, will be tabu at a time."""
+    size, rows, starts, neighbours, weights, index_bits = graph
+    cut, states, work, jitter, held, bounds, _ = walk
+    state, keys = states[0], work[0]
+    padded, lowest = len(keys) - LANES, -1 << (8 * work.itemsize - 1)
+    for j in range(padded):
+        keys[j] = 0
+    for i in range(size):
+        sign = np.int16(2 * cut[i] - 1)
+        if len(rows):
+            for j in range(padded):
+                keys[j] += sign * rows[i, j]
+        else:
+            for edge in range(starts[i], starts[i + 1]):
+                keys[neighbours[edge]] += sign * weights[edge]
+
+    score, top = 0, lowest
+    for j in range(size):
+        sign = np.int16(2 * cut[j] - 1)
+        gain = sign * keys[j]
+        score -= gain
+        jitter[j] = np.int64(random_bits(stream)) & (_JITTER - 1)
+        keys[j] = (gain + jitter[j]) << index_bits | j
+        top = max(top, keys[j])
+        work[1, j], work[2, j] = 2 * sign << index_bits, -2 * sign << index_bits
+    for j in range(size, padded):
+        keys[j] = lowest
+    for block in range(len(bounds)):
+        bounds[block] = lowest
+    for j in range(0 if len(rows) else size):
+        block = j >> _block_bits(index_bits)
+        bounds[block] = max(bounds[block], keys[j])
+    for place in range(3 * tenure):
+        held[place] = padded
+    state.score = state.best = score
+    state.top, state.tenure, state.turn, state.trailed = top, tenure, 0, 0
+
+
+@kernel
+def advance(graph: Graph, walk: Walk, moves: int, stream: Stream) -> None:
+    """Flip the best vertex that is not tabu, `moves` times."""
+    size, rows, starts, neighbours, weights, index_bits = graph
+    cut, states, work, jitter, held, bounds, trail = walk
+    state, keys, key_type = states[0], work[0], work.dtype.type
+    score, best, top, tenure = state.score, state.best, state.top, state.tenure
+    turn, trailed = state.turn, state.trailed
+    padded, tabu_mark = len(keys) - LANES, 1 << (8 * work.itemsize - 2)
+    index_mask, block_bits = (1 << index_bits) - 1, _block_bits(index_bits)
+
+    for move in range(moves):
+        vertex = np.uint32(top & index_mask)
+        gain = (top >> index_bits) - jitter[vertex]
+        score += 4 * gain
+        trail[np.uint64(min(trailed, len(trail) - 1))] = vertex
+        trailed += 1
+
+        bits = np.int64(random_bits(stream) >> np.uint64(1))
+        lot = np.uint64(tenure + ((bits >> 31) * 2 * tenure >> 32))
+        turn = turn + 1 if turn + 1 < tenure else 0
+        freed = held[lot]
+        held[lot], held[np.uint64(turn)] = held[np.uint64(turn)], vertex
+        keys[freed] += tabu_mark
+        jitter[vertex] = bits & (_JITTER - 1)
+        keys[vertex] = (((bits & (_JITTER - 1)) - gain) << index_bits | vertex) - tabu_mark
+        side = np.uint64(1 + (work[1, vertex] > 0))
+        work[1, vertex], work[2, vertex] = work[2, vertex], work[1, vertex]
+
+        if len(rows):
+            highest = key_type(-2 * tabu_mark)
+            for j in range(padded):
+                key = key_type(work[0, j] + work[side, j] * rows[vertex, j])
+                work[0, j] = key
+                highest = max(highest, key)
+            top = np.int64(highest)
+        else:
+            if freed < size:
+                bounds[freed >> block_bits] = max(bounds[freed >> block_bits], keys[freed])
+            for edge in range(np.uint64(starts[vertex]), np.uint64(starts[vertex + 1])):
+                other = neighbours[edge]
+                keys[other] += work[side, other] * weights[edge]
+                home = np.uint64(other >> block_bits)
+                bounds[home] = max(bounds[home], keys[other])
+            # Tighten the highest bound until it is a key that some vertex has.
+            while keys[np.uint64(top & index_mask)] != top:
+                first = (top & index_mask) >> block_bits << block_bits
+                highest = key_type(-2 * tabu_mark)
+                for j in range(np.uint64(first), np.uint64(min(first + (1 << block_bits), padded))):
+                    highest = max(highest, keys[j])
+                bounds[first >> block_bits] = highest
+                for block in range(len(bounds)):
+                    highest = max(highest, bounds[block])
+                top = np.int64(highest)
+
+        # A climb is written down once, at its peak.
+        if score > best and (top >> index_bits < _JITTER or move == moves - 1):
+            if trailed <= len(trail):
+                for step in range(trailed):
+                    cut[trail[step]] ^= 1
+            else:
+                for j in range(size):
+                    cut[j] = work[1, j] > 0
+            best, trailed = score, 0
+    state.score, state.best, state.top, state.turn, state.trailed = score, best, top, turn, trailed
+
+
+@kernel
+def _block_bits(index_bits: int) -> int:
+    return max(5, index_bits // 2)
