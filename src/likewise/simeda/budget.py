@@ -12,7 +12,7 @@ import numpy as np
 from numba.core.event import Listener, install_listener
 
 
-class Clock(Listener):  # type: ignore[misc]
+class Clock(Listener):
     """Wall and CPU time that stand still while numba compiles a kernel or loads one."""
 
     def __init__(self) -> None:

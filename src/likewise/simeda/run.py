@@ -58,7 +58,10 @@ class Run:
         sources = None
         if strategy is not None and by_costs:
             similarity = similarity_matrix(
-                family.instances, sample=_SAMPLE if method == "memetic" else None, each=each, should_stop=budget.should_stop
+                family.instances,
+                sample=_SAMPLE if method == "memetic" else None,
+                each=each,
+                should_stop=budget.should_stop,
             )
             sources = strategy(similarity, self._generator)
             if method == "memetic":

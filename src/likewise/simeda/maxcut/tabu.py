@@ -17,7 +17,9 @@ from likewise.streams import Stream, random_bits
 _JITTER = 8
 """Gains are ranked with a random amount below this added, which breaks ties."""
 
-STATE = np.dtype([(name, np.int64) for name in ("score", "best", "top", "tenure", "turn", "trailed")])
+STATE = np.dtype(
+    [(name, np.int64) for name in ("score", "best", "top", "tenure", "turn", "trailed")]
+)
 """A cut's score is four times its rounded weight, less a constant of the graph."""
 
 
@@ -49,7 +51,7 @@ def new_walk(graph: Graph) -> Walk:
         work=aligned_zeros((3, padded + LANES), key_type),
         jitter=np.zeros(graph.size, np.int8),
         held=np.zeros(graph.size, np.uint32),
-        bounds=np.zeros((padded >> _block_bits.py_func(graph.index_bits)) + 1, key_type),
+        bounds=np.zeros((padded >> _block_bits(graph.index_bits)) + 1, key_type),
         trail=np.zeros(graph.size // 16 + 1, np.uint32),
     )
 

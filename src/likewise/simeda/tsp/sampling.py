@@ -46,7 +46,7 @@ def sample_tours(model: Floats, count: int, stream: Stream) -> Ints:
         left = size - k - 1
         waiting = count
         for _ in range(left // 2 if left > _FEW else 0):
-            missed = np.uint64(0)
+            missed = 0
             for i in range(waiting):
                 t = undecided[i]
                 bits = random_bits(stream)
@@ -54,9 +54,9 @@ def sample_tours(model: Floats, count: int, stream: Stream) -> Ints:
                 entry = wheels[current[t], slot]
                 alias = entry & np.uint64(2**32 - 1)
                 place = drawn[t] = places[t, alias + (slot - alias) * np.uint64(bits < entry)]
-                undecided[missed] = t
-                missed += np.uint64(place <= k)
-            waiting = np.intp(missed)
+                undecided[np.uint64(missed)] = t
+                missed += place <= k
+            waiting = missed
             if not waiting:
                 break
 

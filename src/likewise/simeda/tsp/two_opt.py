@@ -69,7 +69,7 @@ def two_opt(costs: Floats, nearest: Ints, symmetric: bool, start: Ints) -> Ints:
                 else:
                     old, new = _directed_costs(costs, tour, begin, end)
                 if new < old and d != a:
-                    first, last = np.intp(begin), np.intp(end)
+                    first, last = begin, end
                     break
             if first >= 0:
                 break
@@ -85,8 +85,9 @@ def two_opt(costs: Floats, nearest: Ints, symmetric: bool, start: Ints) -> Ints:
 
 
 @kernel
-def _wrapped(place: int, size: int) -> np.uint32:
-    return np.uint32(place + size if place < 0 else place - size if place >= size else place)
+def _wrapped(place: int, size: int) -> int:
+    # The mask tells the compiler that this index is not negative.
+    return (place + size if place < 0 else place - size if place >= size else place) & 0x7FFFFFFF
 
 
 @kernel
@@ -110,13 +111,13 @@ def _directed_costs(costs: Floats, tour: Ints, first: int, last: int) -> tuple[f
 def _reverse(tour: Ints, places: Ints, first: int, last: int, symmetric: bool) -> None:
     """Reverse tour[first..last], or the rest where that is shorter and makes the same round."""
     size = len(tour)
-    length = np.intp(_wrapped(last - first, size)) + 1
+    length = _wrapped(last - first, size) + 1
     if symmetric and 2 * length > size:
         first, last, length = last + 1, first - 1, size - length
     swaps = length // 2
     while swaps:
         # Swap in runs that do not pass either end of the array.
-        first, last = np.intp(_wrapped(first, size)), np.intp(_wrapped(last, size))
+        first, last = _wrapped(first, size), _wrapped(last, size)
         run = min(swaps, size - first, last + 1)
         for step in range(run):
             i, j = np.uint64(first + step), np.uint64(last - step)
