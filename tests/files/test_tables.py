@@ -149,6 +149,11 @@ def test_notes_tell_of_lines_left_out_and_of_values_that_look_alike(read):
     assert "'Oslo', 'OSLO.'" in alike
 
 
+def test_a_last_row_that_only_looks_like_totals_is_kept(read):
+    assert len(read("grade,x\nAverage,1\nGood,2\nAverage,3\n").frame) == 3
+    assert len(read("grade,x\nGood,2\nAverage,3\n", text=["grade"]).frame) == 2
+
+
 def test_names_are_tidied_and_found(read):
     table = read(",Flow  rate ,x,x,X\n0,1,2,3,4\n1,1,2,3,4\n")
     assert list(table.frame) == ["column 1", "Flow rate", "x", "x (4)", "X"]

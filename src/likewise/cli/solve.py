@@ -81,7 +81,7 @@ def solve(
                 write_tour(draft / name, tour, length)
             write_solve_report(draft / _REPORT, problem, family, result)
     _summarise(problem, family, result)
-    say(f"Wrote {_SOLUTIONS}, {_REPORT}{' and the .tour files' if tours else ''} to {out}")
+    say(f"Wrote {'the .tour files, ' if tours else ''}{_SOLUTIONS} and {_REPORT} to {out}")
     if result.stop_reason == "interrupted":
         raise Exit(_INTERRUPTED)
 

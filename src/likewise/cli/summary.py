@@ -18,10 +18,7 @@ def summarise(findings: "Findings", notes: Sequence[str]) -> None:
 
     columns = findings.columns
     if len(columns) > _MOST_COLUMNS:
-        # What was read in a way of its own is what needs a look.
-        columns = sorted(
-            columns, key=lambda column: (not column["use"], column["reading"] == "number")
-        )
+        columns = sorted(columns, key=_need_for_a_look, reverse=True)
     heading = ("column", "read as", "use", "missing", "difference", "random split")
     rows = [heading, *map(_column_row, columns[:_MOST_COLUMNS])]
     say(*aligned(rows), *_more(len(columns) - _MOST_COLUMNS, "columns"), "")
@@ -34,8 +31,14 @@ def summarise(findings: "Findings", notes: Sequence[str]) -> None:
     say(findings.audit.verdict, *findings.leaks, *notes)
 
 
+def _need_for_a_look(column: dict[str, Any]) -> tuple[bool, bool, float]:
+    difference = column["difference"] if column["used"] else 0
+    return bool(column["use"]), not column["reading"].startswith("number"), difference
+
+
 def _column_row(column: dict[str, Any]) -> list[str]:
-    name = column["name"] if len(column["name"]) <= 30 else column["name"][:27] + "..."
+    name = column["name"]
+    name = name if len(name) <= 36 else f"{name[:20]}...{name[-13:]}"
     missing = f"{column['missing']:.1%}" if column["missing"] else ""
     gaps = [f"{column[key]:.4f}" if column["used"] else "" for key in ("difference", "typical")]
     return [name, column["reading"], column["use"], missing, *gaps]

@@ -77,7 +77,8 @@ def _hashes(column: pd.Series) -> Array:
     if column.dtype.kind in "mM":
         return pd.util.hash_array(column.dt.as_unit("us").array.asi8)
     if column.dtype.kind not in "biuf":
-        return pd.util.hash_array(column.astype("str").to_numpy(object, na_value=""))
+        codes, words = pd.factorize(column.astype("str").fillna(""))
+        return pd.util.hash_array(words.to_numpy(object), categorize=False)[codes]
     # One gap among new rows turns integers into floats. Adding 0 turns -0 into 0.
     floats = column.to_numpy(float, na_value=0) + 0.0
     hashes = pd.util.hash_array(floats)

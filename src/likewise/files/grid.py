@@ -1,7 +1,7 @@
 """Find the table among the rows of a text file or worksheet, and gather its cells as text."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from statistics import median_low
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from likewise.arrays import Bools, Ints
 from likewise.files import limits
-from likewise.files.names import distinct_names
+from likewise.files.names import distinct_names, folded
 from likewise.files.spelling import Spelling
 
 Row = tuple[int, list[str]]
@@ -68,7 +68,7 @@ def gather(
     cells = cells.rename_columns(distinct_names(titles))
     kept = [i for i, title in enumerate(titles) if title.strip() or not _blank(cells[i]).all()]
     grid = Grid(cells.select(kept).combine_chunks(), header, lines)
-    _refuse_totals(grid)
+    _refuse_totals(grid, spelling.text)
     return grid
 
 
@@ -132,11 +132,13 @@ def _blank_rows(cells: pa.Table) -> Bools:
     return blank
 
 
-def _refuse_totals(grid: Grid) -> None:
-    for column in grid.cells.columns:
+def _refuse_totals(grid: Grid, text: Sequence[str]) -> None:
+    exempt = set(map(folded, text))
+    for name, column in zip(grid.cells.column_names, grid.cells.columns, strict=True):
         label, line = column[-1].as_py(), grid.lines[-1]
-        if _SUMMARY.fullmatch(label.strip()) and column.index(label).as_py() == len(column) - 1:
+        summary = _SUMMARY.fullmatch(label.strip()) and folded(name) not in exempt
+        if summary and column.index(label).as_py() == len(column) - 1:
             raise ValueError(
                 f"line {line} says {label!r}, so it seems to sum up the others. "
-                f"Leave it out with --skip {line}"
+                f"Leave it out with --skip {line}, or keep it with --text {name!r}"
             )
