@@ -32,8 +32,8 @@ class Style(NamedTuple):
 
 # With a tight bound, as on random matrices, few edges remain and one thorough descent is nearly
 # optimal. In the plane many quick descents and crossover do better. A wide gap means clusters.
-TIGHT = Style(gap=0.004, k=5, steps=15, brood=2, patience=3)
-LOOSE = Style(gap=0.03, k=3, steps=30, brood=8, patience=2)
+TIGHT = Style(gap=0.004, k=6, steps=15, brood=2, patience=4)
+LOOSE = Style(gap=0.03, k=3, steps=50, brood=10, patience=2)
 CLUSTERED = LOOSE._replace(gap=math.inf, portals=True)
 
 _NODES_A_CALL = 2_000_000

@@ -6,7 +6,7 @@ import numpy as np
 
 from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
-from likewise.simeda.tsp.memetic.graph import NODE, ROUNDING, Graph, weigh_row
+from likewise.simeda.tsp.memetic.graph import NODE, ROUNDING, Graph, unsigned, weigh_row
 from likewise.simeda.tsp.memetic.one_tree import OneTree
 
 
@@ -64,15 +64,15 @@ def _select(
     # Going outwards from `a` spreads ties over all nodes.
     displaced = -np.inf
     for other in range(place + 1, len(row)):
-        b = tree.nodes[np.uintp(other)]
-        displaced = max(displaced, tree.weights[np.uintp(other if place else 0)])
-        if row[np.uintp(b)] - displaced < limit:
+        b = tree.nodes[unsigned(other)]
+        displaced = max(displaced, tree.weights[unsigned(other if place else 0)])
+        if row[unsigned(b)] - displaced < limit:
             limit = insert(nodes, alphas, a, b, row[b] - displaced)
     displaced = -np.inf
     for other in range(place - 1, 0, -1):
-        b = tree.nodes[np.uintp(other)]
-        displaced = max(displaced, tree.weights[np.uintp(other + 1)])
-        if row[np.uintp(b)] - displaced < limit:
+        b = tree.nodes[unsigned(other)]
+        displaced = max(displaced, tree.weights[unsigned(other + 1)])
+        if row[unsigned(b)] - displaced < limit:
             limit = insert(nodes, alphas, a, b, row[b] - displaced)
     return limit
 

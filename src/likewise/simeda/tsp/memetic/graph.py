@@ -6,7 +6,8 @@ between twins weighs -inf, so no move removes it, and an edge between two arriva
 weighs inf, so no move adds it.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
 
 NODE = np.int32
+
+unsigned = cast(Callable[[int], int], np.uintp)
+"""In a kernel, an index of this type is not tested for being negative."""
 
 ROUNDING = 1e-13
 """A gain below this share of the weights that were summed may be a rounding error."""
@@ -66,15 +70,14 @@ def cities_of(graph: Graph, tour: Ints) -> Ints:
 @kernel
 def weight(graph: Graph, a: int, b: int) -> float:
     """The penalised cost of the edge between two different nodes."""
-    # Unsigned indices spare the test for negative ones.
-    penalty = graph.penalties[np.uintp(a)] + graph.penalties[np.uintp(b)]
+    penalty = graph.penalties[unsigned(a)] + graph.penalties[unsigned(b)]
     if graph.directed:
         a, b = max(a, b) - len(graph.costs), min(a, b)
         if a < 0 or b >= len(graph.costs):
             return np.inf
         if a == b:
             return -np.inf
-    return _capped(graph, graph.costs[np.uintp(a), np.uintp(b)]) + penalty
+    return _capped(graph, graph.costs[unsigned(a), unsigned(b)]) + penalty
 
 
 @kernel
@@ -110,7 +113,7 @@ def link(tour: Ints, links: Ints) -> None:
 @kernel
 def linked(links: Ints, a: int, b: int) -> bool:
     """Whether the tour with these links has the edge."""
-    return (links[a, 0] == b) | (links[a, 1] == b)
+    return (links[unsigned(a), 0] == b) | (links[unsigned(a), 1] == b)
 
 
 @kernel

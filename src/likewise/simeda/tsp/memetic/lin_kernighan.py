@@ -6,8 +6,8 @@ import numpy as np
 
 from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
-from likewise.simeda.tsp.memetic.graph import NODE, ROUNDING, Graph, linked, weight
-from likewise.simeda.tsp.memetic.moves import Route, gives_tour, make_move, new_route
+from likewise.simeda.tsp.memetic.graph import NODE, ROUNDING, Graph, linked, unsigned, weight
+from likewise.simeda.tsp.memetic.moves import Route, make_move, new_route, reconnection
 from likewise.simeda.tsp.memetic.shortlists import Shortlist
 
 # A descent gives up after trying this many moves, which keeps a kernel call short.
@@ -52,6 +52,8 @@ def descend(graph: Graph, neighbourhood: Neighbourhood, tour: Ints, settled: Int
             tries += tried
             for index in range(touched):
                 node = moves[index // (2 * k), index % (2 * k)]
+                for side in range(2):  # Unlock its edges.
+                    route.weights[node, side] = weight(graph, node, route.links[node, side])
                 if not queued[node]:
                     queue[(head + waiting) % size], queued[node] = node, True
                     waiting += 1
@@ -80,6 +82,7 @@ def _improve(
         if gain == -np.inf:
             break
         make_move(graph, route, moves[step], k)
+        _lock(route, moves[step])
         second = moves[step, -1]
     for undone in range(step - 1, -1, -1):
         for index in range(2 * k):
@@ -112,53 +115,46 @@ def _search(
     level, choice, tries = 1, 0, 0
     while True:
         # A choice is a shortlisted node to link the tip to, and which of its edges to remove.
-        tip = np.uintp(trial[2 * level - 1])
-        opened = gain - near_weights[tip, np.uintp(choice >> 1)]
+        tip = trial[unsigned(2 * level - 1)]
+        opened = gain - near_weights[unsigned(tip), unsigned(choice >> 1)]
         if opened <= 0:
             level -= 1
             if level == 0:
                 return 0, best, peak, tries
             gain, choice = gains[level], choices[level]
             continue
-        a = near[tip, np.uintp(choice >> 1)]
-        if linked(links, trial[2 * level - 1], a):
-            choice += 2
-            continue
-        b, removed = links[np.uintp(a), choice & 1], weights[np.uintp(a), choice & 1]
-        choice += 1
-        barred = (b == first) | (removed == -np.inf)
-        for index in range(2 * level):
-            barred |= (trial[index] == a) & (trial[index ^ 1] == b)
-        if barred:
-            continue
-        tries += 1
-        peak = max(peak, opened + abs(removed))
+        a = near[unsigned(tip), unsigned(choice >> 1)]
+        b, removed = links[unsigned(a), choice & 1], weights[unsigned(a), choice & 1]
+        choice, tries = choice + 1, tries + 1
+        peak = max(peak, opened + abs(removed) if removed > -np.inf else 0.0)
         opened += removed
-        trial[2 * level], trial[2 * level + 1] = a, b
         improves = opened - weight(graph, first, b) > ROUNDING * peak
-        if improves and gives_tour(route.places, route.scratch, trial, level + 1):
-            for index in range(2 * level + 2):
-                moves[step, index] = trial[index]
-            return level + 1, opened, peak, tries
+        leads_on = opened > max(near_weights[unsigned(b), 0], best if level + 1 == k else -np.inf)
+        # One test, as a branch that the processor cannot predict costs more than all of the above.
+        if not ((improves | leads_on) & (b != first) & (not linked(links, tip, a))):
+            continue
+        repeated = False
+        for index in range(0, 2 * level, 2):
+            c, d = trial[index], trial[index + 1]
+            repeated |= ((a == c) & (b == d)) | ((a == d) & (b == c))
+        if repeated:
+            continue
+        trial[2 * level], trial[2 * level + 1] = a, b
+        if improves or (level + 1 == k and step + 1 < steps):
+            if reconnection(route.places, route.cuts, trial, level + 1):
+                for index in range(2 * level + 2):
+                    moves[step, index] = trial[index]
+                if improves:
+                    return level + 1, opened, peak, tries
+                best = opened
         if level + 1 < k:
             gains[level], choices[level] = gain, choice
             level, gain, choice = level + 1, opened, 0
-        elif (
-            opened > max(best, near_weights[b, 0])
-            and step + 1 < steps
-            and gives_tour(route.places, route.scratch, trial, k)
-            and not _was_added(moves, step, a, b)
-        ):
-            best = opened
-            for index in range(2 * k):
-                moves[step, index] = trial[index]
 
 
 @kernel(_nrt=False)
-def _was_added(moves: Ints, steps: int, a: int, b: int) -> bool:
-    found = False
-    for step in range(steps):
-        for index in range(1, moves.shape[1] - 1, 2):
-            c, d = moves[step, index], moves[step, index + 1]
-            found |= ((a == c) & (b == d)) | ((a == d) & (b == c))
-    return found
+def _lock(route: Route, move: Ints) -> None:
+    """Keep the rest of a chain from removing the edges that a move added, but for the last."""
+    for index in range(1, len(move) - 1):
+        node, other = move[index], move[index + 1 if index & 1 else index - 1]
+        route.weights[node, int(route.links[node, 1] == other)] = -np.inf

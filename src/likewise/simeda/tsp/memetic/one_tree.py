@@ -9,7 +9,7 @@ import numpy as np
 
 from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
-from likewise.simeda.tsp.memetic.graph import NODE, Graph, weigh_row
+from likewise.simeda.tsp.memetic.graph import NODE, Graph, unsigned, weigh_row
 
 
 class OneTree(NamedTuple):
@@ -48,7 +48,7 @@ def minimum_one_tree(graph: Graph) -> OneTree:
         outside, distances = nodes[joined:], weights[joined:]
         nearest, lightest = 0, np.inf
         for place in range(len(outside)):
-            distances[place] = min(distances[place], row[np.uintp(outside[place])])
+            distances[place] = min(distances[place], row[unsigned(outside[place])])
             if distances[place] < lightest:
                 nearest, lightest = place, distances[place]
         outside[0], outside[nearest] = outside[nearest], outside[0]
