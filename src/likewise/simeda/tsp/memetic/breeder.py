@@ -32,9 +32,17 @@ class Style(NamedTuple):
 
 # With a tight bound, as on random matrices, few edges remain and one thorough descent is nearly
 # optimal. In the plane many quick descents and crossover do better. A wide gap means clusters.
-TIGHT = Style(gap=0.004, k=6, steps=15, brood=2, patience=4)
-LOOSE = Style(gap=0.03, k=3, steps=50, brood=10, patience=2)
-CLUSTERED = LOOSE._replace(gap=math.inf, portals=True)
+_UNDIRECTED = (
+    Style(gap=0.004, k=6, steps=15, brood=2, patience=4),
+    Style(gap=0.03, k=3, steps=50, brood=10, patience=2),
+    Style(gap=math.inf, k=3, steps=50, brood=10, patience=2, portals=True),
+)
+# Only moves of odd k keep a tour's direction. They find less, so crossover gets more tours.
+_DIRECTED = (
+    Style(gap=0.004, k=7, steps=15, brood=2, patience=4),
+    Style(gap=0.1, k=3, steps=15, brood=24, patience=2),
+    Style(gap=math.inf, k=3, steps=15, brood=24, patience=2, portals=True),
+)
 
 _NODES_A_CALL = 2_000_000
 """Nodes of all tours, over all rounds, that crossover handles between two looks at the clock."""
@@ -44,9 +52,14 @@ class Breeder:
     """The operators, fitted to how far the best tour is from the bound."""
 
     def __init__(
-        self, landscape: Landscape, style: Style, stream: Stream, should_stop: Callable[[], bool]
+        self,
+        landscape: Landscape,
+        style: Style | None,
+        stream: Stream,
+        should_stop: Callable[[], bool],
     ) -> None:
-        self.landscape, self.style = landscape, style
+        self._styles = _DIRECTED if landscape.graph.directed else _UNDIRECTED
+        self.landscape, self.style = landscape, style or self._styles[1]
         self.is_optimal = False
         self.descents = 0
         self._stream, self._should_stop = stream, should_stop
@@ -61,7 +74,7 @@ class Breeder:
         gap = tour_weight(self._graph, best) - self.landscape.tree.weight
         self._shortlist = shortlist(self._candidates, gap)
         relative_gap = gap / (self.landscape.scale * len(self._graph.costs))
-        self.style = next(s for s in (TIGHT, LOOSE, CLUSTERED) if relative_gap <= s.gap)
+        self.style = next(style for style in self._styles if relative_gap <= style.gap)
         self.is_optimal = relative_gap < 1e-12
 
     def improved(self, tour: Ints, settled: Ints | None = None) -> Ints:

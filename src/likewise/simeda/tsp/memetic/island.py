@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from likewise.arrays import Floats, Ints
-from likewise.simeda.tsp.memetic.breeder import LOOSE, Breeder
+from likewise.simeda.tsp.memetic.breeder import Breeder
 from likewise.simeda.tsp.memetic.graph import cities_of, new_graph, nodes_of
 from likewise.simeda.tsp.memetic.landscape import explore
 from likewise.streams import new_stream
@@ -54,7 +54,7 @@ class MemeticTsp:
         self._broods = self._fruitless = self._restarts = 0
 
         graph, stream = new_graph(costs), new_stream(generator)
-        penalties, style = None, LOOSE
+        penalties, style = None, None
         if relative is not None:
             self.receive(relative.emigrants())
             kin = relative._breeder
