@@ -292,11 +292,14 @@ def test_parquet_types_survive(tmp_path):
             "ok": [True, None, False],
             "kind": pa.array(["a", "b", "a"]).dictionary_encode(),
             "tags": [[1], [], [2, 3]],
+            "image": [b"\xff", b"", None],
+            "price": ["1.5", None, "2"],
+            "ticket": ["1", "2", "A/5"],
         }
     )
     pq.write_table(stored, tmp_path / "t.parquet")
     table = read_table(tmp_path / "t.parquet", missing=[-9])
-    assert [dtype.kind for dtype in table.frame.dtypes] == list("ffMmbO")
+    assert [dtype.kind for dtype in table.frame.dtypes] == list("ffMmbOfO")
     assert table.frame["small"].isna().tolist() == [False, True, True]
     table.write([0, 2], tmp_path / "out.parquet")
     assert pq.read_table(tmp_path / "out.parquet").equals(stored.take([0, 2]))

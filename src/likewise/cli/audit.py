@@ -4,7 +4,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Option, format_filename
 
 from likewise.cli import options
 from likewise.cli.summary import summarise
@@ -65,7 +65,7 @@ def audit(
                 pair.frame, pair.readings, pair.roles, pair.labels, ["train", "test"]
             )
             if out:
-                title = f"Audit of {train.name} and {test.name}"
+                title = format_filename(f"Audit of {train.name} and {test.name}")
                 write_split_report(draft / out.name, title, findings, notes)
     summarise(findings, notes)
     if out:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Option, format_filename
 
 from likewise.cli import options
 from likewise.cli.summary import summarise
@@ -123,6 +123,8 @@ def split(
             if earlier:
                 new = len(frame) - made.kept
                 notes.append(f"{made.kept:,} rows kept their previous part, and {new:,} are new.")
-            write_split_report(draft / _REPORT, f"Split of {table.name}", findings, notes)
+            write_split_report(
+                draft / _REPORT, f"Split of {format_filename(table.name)}", findings, notes
+            )
     summarise(findings, notes)
     say(f"Wrote the parts, {ASSIGNMENT} and {_REPORT} to {out}")

@@ -45,7 +45,8 @@ def type_columns(grid: Grid, spelling: Spelling, separator: str | None) -> dict[
             columns[name] = typist.column(cells.chunk(0), name, as_text=True)
     if grid.header and spelling.header is None:
         _check_header(grid.header, columns)
-    _check_units(grid, columns)
+    if grid.header:
+        _check_units(grid, columns)
     return columns
 
 

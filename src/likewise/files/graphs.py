@@ -63,7 +63,7 @@ def _read_file(problem: str, path: Path) -> list[Instance]:
     while stem.suffix.lower() in _EXTENSIONS:
         extensions.add(stem.suffix.lower())
         stem = Path(stem.stem)
-    name = stem.name
+    name = stem.name.encode(errors="replace").decode()
     if ".npy" in extensions:
         stored = read_npy(path)
         if stored.ndim == 2:

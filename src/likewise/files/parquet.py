@@ -1,18 +1,24 @@
 """Parquet tables, whose columns come with their types."""
 
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from likewise.files import limits
-from likewise.files.columns import Column, without_markers
+from likewise.files.columns import Column, type_columns, without_markers
+from likewise.files.grid import Grid
 from likewise.files.names import distinct_names, find_name
 from likewise.files.numbers import digits
 from likewise.files.spelling import Spelling
 
+_STRINGS = (pa.string(), pa.large_string(), pa.string_view())
+_BYTES = (pa.binary(), pa.large_binary(), pa.binary_view())
+_ROW_LABELS = "__index_level_"
 _READINGS = {"b": "true or false", "M": "date", "m": "duration"} | dict.fromkeys("iuf", "number")
 _LEADING_ZERO_OR_ZONE = r"^0[\dxX]\w*$|:\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)$"
 
@@ -29,12 +35,15 @@ def read_parquet(path: Path) -> pa.Table:
 
 
 def parquet_columns(stored: pa.Table, spelling: Spelling) -> dict[str, Column]:
-    """The columns that can be compared. Lists, structs and pandas' row labels only ride along."""
+    """The columns that can be compared. Lists, bytes and pandas' row labels only ride along."""
     names = distinct_names(stored.column_names)
     text = {find_name(name, names) for name in spelling.text}
     columns = {}
     for name, cells in zip(names, stored.columns, strict=True):
-        if pa.types.is_nested(cells.type) or name.startswith("__index_level_"):
+        if pa.types.is_nested(cells.type) or cells.type in _BYTES or name.startswith(_ROW_LABELS):
+            continue
+        if cells.type in _STRINGS:
+            columns[name] = _from_strings(name, cells, spelling, as_text=name in text)
             continue
         values = without_markers(_series(cells), spelling.missing)
         if name in text:
@@ -67,7 +76,16 @@ def _series(cells: pa.ChunkedArray) -> pd.Series:
         cells = cells.cast(pa.float64())
     elif pa.types.is_time(cells.type):
         cells = cells.cast(pa.time64("ns")).cast(pa.int64()).cast(pa.duration("ns"))
+    elif isinstance(cells.type, pa.UuidType | pa.FixedSizeBinaryType):
+        return cells.to_pandas().map(str, na_action="ignore")
     values = cells.to_pandas(date_as_object=False)
     if cells.null_count and pa.types.is_boolean(cells.type):
         return values.astype("boolean")
     return values
+
+
+def _from_strings(name: str, cells: pa.ChunkedArray, spelling: Spelling, as_text: bool) -> Column:
+    """Numbers and dates are often stored as strings. In doubt, the stored type holds."""
+    table = pa.table({name: cells.cast(pa.large_string()).fill_null("").combine_chunks()})
+    spelling = replace(spelling, text=[name] if as_text else [], lenient=[name])
+    return type_columns(Grid(table, 0, np.arange(len(table))), spelling, None)[name]

@@ -80,6 +80,8 @@ def split_file(
     roles = Roles(target, group, stratify, ignore)
     table = roles.read(path, **(read or {}))
     roles = roles.resolved(table)
+    if len(table.frame) < len(sizes):
+        raise ValueError(f"{path} has too few rows for {len(sizes)} parts: {len(table.frame)}")
     for output in outputs.values():
         table.check_output(Path(output))
 
