@@ -3,8 +3,8 @@ seed: 0
 
 simeda:
   enabled: true
-  seeds: 3
-  seeds_per_job: 3
+  seeds: 5
+  seeds_per_job: 5
   generations: 200
   budget: evaluations
   pbil:

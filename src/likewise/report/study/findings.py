@@ -27,7 +27,7 @@ def on_simeda(summary: pd.DataFrame) -> list[str]:
         sentences.append(
             f"The paper's test counts the islands of one run as independent. Tested on whole runs "
             f"with Holm's correction, {held} of the {len(significant)} significant verdicts hold"
-            + (f", but {runs} runs are too few for that test to find any." if runs < 6 else ".")
+            + (f": {runs} runs are too few for that test." if runs < 8 and not held else ".")
         )
     return sentences + _on_memetic(summary)
 
@@ -61,7 +61,7 @@ def _on_memetic(summary: pd.DataFrame) -> list[str]:
         sentences.append(
             f"{_PROBLEMS[problem]}: the memetic method's mean value differs from that of "
             f"PBIL's best strategy by {_span(ratio['mean'] - 1, '+.2%')}, in "
-            f"{_span(ratio['cpu_seconds'], '.2g')} of the CPU time."
+            f"{_span(ratio['cpu_seconds'], '.2g')} times the CPU time."
         )
     return sentences
 

@@ -16,15 +16,13 @@ _METHOD_COLOURS = {"random": "#888888"} | dict(
 @embedded
 def traces(table: pd.DataFrame, method: str) -> Figure:
     def draw(axes: Axes, trace: pd.DataFrame) -> None:
-        axes.plot("iteration", "value", data=trace, linewidth=0.6, label="current")
-        axes.plot("iteration", "best", data=trace, linewidth=1.2, label="best so far")
-        axes.set_yscale("log")
-        axes.yaxis.set_major_formatter("{x:g}")
-        axes.minorticks_off()
+        logs = np.log10(trace[["value", "best"]].where(trace["best"] > 0))
+        axes.plot(trace["iteration"], logs["value"], linewidth=0.6, label="current")
+        axes.plot(trace["iteration"], logs["best"], linewidth=1.2, label="best so far")
 
     first = table[(table["method"] == method) & (table["seed"] == 0)]
     label = "H" if method == "ellipsoid" else method
-    return panels(first, ["dataset"], draw, x="iteration", y=label)
+    return panels(first, ["dataset"], draw, x="iteration", y=f"log₁₀ {label}")
 
 
 @embedded

@@ -31,7 +31,9 @@ def convergence(curves: pd.DataFrame) -> Figure:
 @embedded
 def similarity(table: pd.DataFrame) -> Figure:
     def draw(axes: Axes, pairs: pd.DataFrame) -> None:
-        axes.imshow(pairs.pivot(index="instance", columns="other", values="similarity"))
+        axes.imshow(
+            pairs.pivot(index="instance", columns="other", values="similarity"), aspect="auto"
+        )
         axes.locator_params(integer=True)
 
     return panels(table, ["family"], draw, x="instance", y="instance", across=7)
