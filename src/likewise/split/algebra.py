@@ -76,6 +76,13 @@ def add_rows(sums: Floats, keys: Ints, rows: Floats) -> None:
     _add_columns(sums, keys.astype(np.int64), np.ascontiguousarray(rows.T, dtype=float))
 
 
+def means_by_key(rows: Floats, keys: Ints, count: int) -> Floats:
+    """The mean of the rows with each key, or 0 where there are none."""
+    sums = np.zeros((count, rows.shape[1]))
+    add_rows(sums, keys, rows)
+    return sums / np.maximum(1, np.bincount(keys, minlength=count))[:, None]
+
+
 @kernel
 def _add_columns(sums: Floats, keys: Ints, columns: Floats) -> None:
     # Eight columns at a time fill one cache line of `sums`.

@@ -17,6 +17,7 @@ from likewise.split.measures import Measures, read_labels
 
 _FEWEST_SPLITS, _MOST_SPLITS = 19, 199
 _KERNEL_WORK = 1e9  # Pairs of rows times random parts.
+_FAR = 7  # So many times the median gap is 4.7 standard errors: rare even among many columns.
 _SHOWN = 12
 _DIFFERENT = "The parts differ more than chance would make them"
 _UNLUCKY = "The parts are less alike than those of most random splits"
@@ -62,7 +63,7 @@ class Audit:
     @property
     def alarming(self) -> bool:
         """Whether the parts are unlike, or share groups or rows."""
-        unlike = self._likeness() in (_DIFFERENT, _UNLUCKY)
+        unlike = self._likeness().startswith((_DIFFERENT, _UNLUCKY))
         return unlike or bool(self.crossing_groups or self.crossing_duplicates)
 
     @property
@@ -89,10 +90,16 @@ class Audit:
         return f"<div><p><strong>{escape(self.verdict)}</strong></p>{tables}<ul>{notes}</ul></div>"
 
     def _likeness(self) -> str:
-        """Rests on H and energy, since K says little in many dimensions."""
+        """Rests on the columns, H and energy, since K says little in many dimensions."""
         judged = self.measures.loc[["H", "energy"]]
         if not self.columns.used.any():
             return "The table has no column by which to compare the parts"
+        columns = self.columns
+        astray = columns[
+            (columns.percentile == 100) & (columns.difference > _FAR * columns.typical)
+        ]
+        if len(astray):
+            return f"{_DIFFERENT}, most of all in {astray.column[astray.difference.idxmax()]}"
         if ((judged.percentile == 100) & (judged.value > 2 * judged.typical)).any():
             return _DIFFERENT
         if judged.percentile.min() >= 95:
@@ -141,7 +148,7 @@ def audit(X: Any, labels: Any, y: Any = None, groups: Any = None) -> Audit:
 
     >>> X = np.random.default_rng(0).normal(size=(200, 3))
     >>> audit(X, X[:, 0] > 0.5).verdict
-    'The parts differ more than chance would make them.'
+    'The parts differ more than chance would make them, most of all in x0.'
     """
     measures = Measures(X, y)
     labels, names = read_labels(labels, measures.rows)

@@ -182,11 +182,16 @@ def _stratify(column: Column, parts: int) -> Ints:
     return pd.factorize(np.where(finite, np.searchsorted(edges, values), -1))[0]
 
 
+def pool_singletons(codes: Ints) -> Ints:
+    """Renumber levels, with all that occur once as one level."""
+    return pd.factorize(np.where(np.bincount(codes)[codes] > 1, codes, -1))[0]
+
+
 def _distinct_margins(margins: list[Ints]) -> list[Ints]:
-    """Pool the levels that occur once, and drop margins that are constant or given twice."""
+    """Drop margins that are constant or given twice."""
     distinct: dict[bytes, Ints] = {}
     for margin in margins:
-        pooled = pd.factorize(np.where(np.bincount(margin)[margin] > 1, margin, -1))[0]
+        pooled = pool_singletons(margin)
         if pooled.any():
             distinct[pooled.tobytes()] = pooled
     return list(distinct.values())

@@ -83,6 +83,10 @@ class LevelCode:
         out[:] = -self.shares[:, None] / self.deviation
         out[slots, np.arange(len(slots))] += 1 / self.deviation
 
+    def decode(self, marks: Floats) -> Ints:
+        """The slot of the level that each row of (predicted) marks favours."""
+        return (marks + self.shares / self.deviation).argmax(axis=-1)
+
 
 class Encoder:
     """Gives any rows of a table as numbers of mean 0, without a copy of the whole."""

@@ -6,76 +6,73 @@ import numpy as np
 
 from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
+from likewise.split.algebra import add_rows
 from likewise.split.assignment import Pair
 from likewise.split.criteria.base import Tally, Task
-from likewise.split.criteria.terms import K, Terms, bounds, outlier_limit
+from likewise.split.criteria.losses import HoldoutLosses
+from likewise.split.criteria.terms import Terms, bulk
 from likewise.split.moves import Pool, draw_moves
 from likewise.split.tabu import Move, Objective
 from likewise.streams import Stream, new_stream
 
-SMALL_SAMPLE = 100
 _DRAWN_MOVES = 512
+_OUTLIER_REACH = 3
+_REFITS = 4
 
 
 class Balance:
     """The score is the squared gap between a part's mean and the rest's; chance gives about 1."""
 
     def __init__(self, task: Task) -> None:
-        self.task = task
-        terms = Terms(task)
-        self.dimension = terms.dimension
-        self.tally = tally = Tally(task, terms, len(terms.weights))
-        sizes, units = task.assignment.sizes, len(task.constraints.weights)
-        rows, owners = task.constraints.weights[tally.units], task.assignment.labels[tally.units]
-        other_rows = sizes - np.bincount(owners, rows, len(sizes))
-
-        def centre() -> None:
-            mean = (tally.vectors.sum(axis=0) + tally.others.sum(axis=0)) / task.rows
-            tally.vectors -= np.outer(rows, mean)
-            tally.others -= np.outer(other_rows, mean)
-
-        centre()
+        self.task, self.terms = task, Terms(task)
+        self.dimension = self.terms.dimension
+        self.tally = tally = Tally(task, self.terms, len(self.terms.weights))
         self.movable = tally.units
         if not len(tally.units):
             return
-        limit = outlier_limit(task)
-        if task.constraints.grouped:
-            np.clip(tally.vectors, *bounds(tally.vectors, limit), out=tally.vectors)
-            centre()
-        deviations = np.sqrt(np.einsum("ij,ij->j", tally.vectors, tally.vectors) / len(rows))
-        scale = 1 / np.where(deviations > 1e-9, deviations, np.inf)
-        tally.vectors *= scale
-        tally.others *= scale
-        losses = terms.losses
-        extreme = np.abs(tally.vectors).max(axis=1, initial=0) > K["freeze"] * limit
-        self.movable = tally.units[~extreme]
-        is_position = np.arange(len(scale)) >= losses
-        if losses and K["white"]:
-            block = tally.vectors[:, :losses]
-            variances, axes = np.linalg.eigh(block.T @ block / len(block))
-            mix = axes / np.sqrt(variances + K["white"])
-            tally.vectors[:, :losses] = block @ mix
-            tally.others[:, :losses] = tally.others[:, :losses] @ mix
-        tally.vectors *= terms.weights
-        tally.others *= terms.weights
-        if K["norm"]:
-            norms = np.column_stack(
-                [
-                    np.einsum("ij,ij->i", b, b)
-                    for b in (tally.vectors[:, :losses], tally.vectors[:, losses:])
-                ]
-            )
-            norms -= norms.mean(axis=0)
-            norms *= K["norm"] / np.maximum(norms.std(axis=0), 1e-9)
-            tally.vectors = np.hstack([tally.vectors, norms])
-            tally.others = np.hstack([tally.others, np.zeros((len(sizes), 2))])
-            is_position = np.append(is_position, [False, True])
-        total = np.sqrt(np.einsum("ij,ij->", tally.vectors, tally.vectors) / len(rows)) or 1
-        tally.vectors /= total
-        tally.others /= total
-        tally.others -= min(1, SMALL_SAMPLE / units) * is_position * tally.of_parts()
+        labels, sizes = task.assignment.labels, task.assignment.sizes
+        self.rows = task.constraints.weights[tally.units]
+        other_rows = sizes - np.bincount(labels[tally.units], self.rows, len(sizes))
+        self.mean = tally.of_parts().sum(axis=0) / task.rows
+        tally.vectors -= np.outer(self.rows, self.mean)
+        tally.others -= np.outer(other_rows, self.mean)
+
+        # A search would nearly always put an outlier in the largest part. So it stays where chance
+        # put it, and counts for no more than the other units can make up for.
+        limit = max(3, np.sqrt(np.bincount(labels).min()))
+        middle, deviation = bulk(tally.vectors, limit)
+        outlying = np.abs(tally.vectors - middle) > 1.1 * limit * deviation + 1e-9
+        self.movable = tally.units[~outlying[:, self.terms.weights > 0].any(axis=1)]
+        reach = _OUTLIER_REACH * limit * deviation
+        self.low, self.high = middle - reach, middle + reach
+        np.clip(tally.vectors, self.low, self.high, out=tally.vectors)
+
+        weights = self.terms.weights * (deviation > 1e-9)
+        self.scale = weights / (np.linalg.norm(weights) or 1) / np.maximum(deviation, 1e-9)
+        tally.vectors *= self.scale
+        tally.others *= self.scale
+        sums = tally.of_parts()
+        due = np.outer(sizes / task.rows, sums.sum(axis=0))
+        tally.others -= due + self.terms.kept * (sums - due)
 
     def objectives(self, pair: Pair) -> Iterator[Objective]:
+        if len(self.movable):
+            yield (first := self._objective(pair))
+            if self._can_refit():
+                for _ in range(_REFITS):
+                    self._refit()
+                    again = self._objective(pair)
+                    # Each needless swap makes the refit a little stale.
+                    again.goal = max(again.goal, 1.3 * first.value)
+                    yield again
+
+    def score(self) -> float:
+        if not len(self.tally.units):
+            return 0.0
+        sizes, sums = self.task.assignment.sizes, self.tally.of_parts()
+        return float(max((sums**2).sum(axis=1) / self._chance(sizes, self.task.rows - sizes)))
+
+    def _objective(self, pair: Pair) -> Objective:
         assignment = self.task.assignment
         pool = assignment.pool(pair, self.movable[assignment.within(pair, self.movable)])
         first, second = assignment.sizes[list(pair)]
@@ -83,11 +80,29 @@ class Balance:
         excess = (first * sums[1] - second * sums[0]) / (first + second)
         vectors = self.tally.of_pool(pool).astype(np.float32)
         chance = self._chance(first, second)
-        yield BalanceObjective(pool, vectors, excess, chance, new_stream(self.task.generator))
+        return BalanceObjective(pool, vectors, excess, chance, new_stream(self.task.generator))
 
-    def score(self) -> float:
-        sizes, sums = self.task.assignment.sizes, self.tally.of_parts()
-        return float(max((sums**2).sum(axis=1) / self._chance(sizes, self.task.rows - sizes)))
+    def _can_refit(self) -> bool:
+        """Whether there are pilots to refit, a train part to fit them on, and no pinned units."""
+        return (
+            isinstance(self.terms.losses, HoldoutLosses)
+            and 2 * self.task.assignment.sizes.max() >= self.task.rows
+            and len(self.tally.units) == len(self.task.constraints.weights)
+        )
+
+    def _refit(self) -> None:
+        """Give held-out units the losses of pilots fitted on the train part as it now stands.
+
+        A row's loss depends on which rows are left to learn from. This evens out that luck too.
+        """
+        labels, owners = self.task.assignment.labels, self.task.constraints.unit_of_row
+        train, losses = self.task.assignment.sizes.argmax(), slice(self.terms.loss_count)
+        held = labels != train
+        actual = -np.outer(self.rows, self.mean[losses])
+        add_rows(actual, owners[held[owners]], self.terms.actual_losses(held[owners]))
+        actual = np.clip(actual[held], self.low[losses], self.high[losses]) * self.scale[losses]
+        self.tally.others[train, losses] -= (actual - self.tally.vectors[held, losses]).sum(axis=0)
+        self.tally.vectors[held, losses] = actual
 
     def _chance(self, first: Ints, second: Ints) -> Floats:
         """The mean squared excess of a random part over its share of the two."""

@@ -1,72 +1,105 @@
-"""Term 1 of "balance": the pilots' losses on each row."""
+"""Term 1 of "balance": how hard each row is to predict.
+
+No row is predicted from its own unit, so the rows of a group do not vouch for each other.
+"""
 
 import numpy as np
 
-from likewise.arrays import Floats, Ints
-from likewise.split.algebra import products
+from likewise.arrays import Bools, Floats, Ints
+from likewise.split.algebra import means_by_key, products
 from likewise.split.columns import Column
-from likewise.split.criteria import pilots
 from likewise.split.criteria.base import Task
-from likewise.split.encoding import Encoder, Rows
+from likewise.split.criteria.pilots import Pilots, linear_ridge
+from likewise.split.encoding import Encoder, NumberCode, Rows
 
-_MAX_TARGETS = 3
-_MAX_OUTPUTS = 64
+_SEPARATE_TARGETS = 3
+_MAX_TARGETS = 64
+_HOLDOUTS = 12
+_FOLDS = 5
 
 
-class Losses:
-    """Where the sample is the whole table, five pilots; in a larger table, two ridges."""
+class Scorer:
+    """Turns several pilots' predictions into a vector of losses a row.
 
-    def __init__(self, task: Task, sample: Ints, points: Floats, curves: Floats) -> None:
-        self.targets = _as_predicted(task.targets)
-        self.encoder = Encoder(self.targets, task.rows)
-        self.units = task.constraints.unit_of_row
-        self.folds = task.generator.integers(
-            pilots.FOLDS, size=len(task.constraints.weights), dtype=np.int8
-        )
-        if len(self.folds) <= len(sample):
-            self.folds = task.generator.permutation(len(self.folds)) % pilots.FOLDS
-        outputs, units = self.encoder(sample), self.units[sample]
-        folds = self.folds[units]
-        self.linear = pilots.FoldRidge(points, outputs, folds, [np.eye(points.shape[1])])
-        self.flexible: list[Floats] = []
-        if len(sample) == task.rows:
-            self.flexible = [
-                *pilots.kernel_ridge(points, outputs, folds, task.generator),
-                pilots.nearest_neighbours(points, outputs, units),
-                pilots.extra_trees(points, outputs, units, task.generator),
-            ]
-        else:
-            basis = np.hstack([points, curves])
-            self.quadratic = pilots.FoldRidge(basis, outputs, folds, [np.eye(basis.shape[1])])
+    It holds each product of two pilots' residuals, and so spans the squared loss of any blend of
+    the pilots. With them go the absolute losses, or for classes the 0/1 losses.
+    """
+
+    def __init__(self, task: Task) -> None:
+        self.targets: list[Column] = []
+        for target in [target for target in task.targets if target.used][:_MAX_TARGETS]:
+            if target.is_classes():
+                self.targets.append(target.as_category())
+            # Numbered classes, such as grades, may also be predicted as numbers.
+            if target.levels is None and (not target.is_classes() or target.codes().max() > 1):
+                self.targets.append(target)
+        self.outputs = Encoder(self.targets, task.rows)
+
+    def __call__(self, rows: Rows, predictions: Floats) -> Floats:
+        """`predictions` are by pilot, row and output."""
+        outputs = self.outputs(rows)
+        residuals = (outputs - predictions).T
+        blocks = []
+        for code, start in zip(self.outputs.codes, self.outputs.starts, strict=False):
+            if isinstance(code, NumberCode):
+                blocks.append(np.hstack([products(residuals[start]), np.abs(residuals[start])]))
+            else:
+                marks = slice(start, start + code.width)
+                guesses, truth = (
+                    code.decode(predictions[..., marks]),
+                    code.decode(outputs[:, marks]),
+                )
+                brier = sum(products(residual) for residual in residuals[marks])
+                blocks.append(np.hstack([brier, (guesses != truth).T]))
+        return np.hstack(blocks) if len(blocks) <= _SEPARATE_TARGETS else np.sum(blocks, axis=0)
+
+
+class HoldoutLosses:
+    """Each row's mean loss under five pilots, over random holdouts as large as the real one."""
+
+    def __init__(self, task: Task, points: Floats) -> None:
+        self.scorer, units = Scorer(task), task.constraints.unit_of_row
+        self.pilots = Pilots(points, self.scorer.outputs(slice(None)), units, task.generator)
+        count, sizes = len(task.constraints.weights), task.constraints.sizes
+        share = np.clip(1 - sizes.max() / task.rows, 1 / _HOLDOUTS, 0.5)
+        held = int(np.clip(round(share * count), 1, count - 1))
+        # Windows that go round the shuffled units hold each out once, or twice where they overlap.
+        windows = np.arange(0, count, held)
+        holdouts = []
+        for _ in range(max(1, _HOLDOUTS // len(windows))):
+            places = task.generator.permutation(count)[units]
+            holdouts += [(places - start) % count < held for start in windows]
+        losses = np.vstack([self.actual(held_out) for held_out in holdouts])
+        self.expected = means_by_key(losses, np.nonzero(holdouts)[1], task.rows)
 
     def __call__(self, rows: Rows, points: Floats, curves: Floats) -> Floats:
-        outputs, folds = self.encoder(rows), self.folds[self.units[rows]]
-        predictions = self.linear.predict(points, folds) + [whole[rows] for whole in self.flexible]
-        if not self.flexible:
-            predictions += self.quadratic.predict(np.hstack([points, curves]), folds)
-        predicted = np.stack(predictions, axis=2)
-        residuals = outputs[:, :, None] - predicted
-        blocks = []
-        for target, start, stop in zip(
-            self.targets, self.encoder.starts, self.encoder.starts[1:], strict=False
-        ):
-            if target.levels is None:
-                squares, others = products(residuals[:, start]), np.abs(residuals[:, start])
-            else:
-                squares = sum(products(residuals[:, j]) for j in range(start, stop))
-                # The marks are centred. With their shares added back, the largest is the class.
-                scores = predicted[:, start:stop] - outputs[:, start:stop].min(axis=0)[:, None]
-                others = scores.argmax(axis=1) != outputs[:, start:stop].argmax(axis=1)[:, None]
-            blocks.append(np.hstack([squares, others]))
-        return np.hstack(blocks) if len(blocks) <= _MAX_TARGETS else np.sum(blocks, axis=0)
+        return self.expected[rows].copy()
+
+    def actual(self, held_out: Bools) -> Floats:
+        """The losses on the held-out rows, of pilots fitted on the others."""
+        return self.scorer(np.flatnonzero(held_out), self.pilots.predict(held_out))
 
 
-def _as_predicted(targets: list[Column]) -> list[Column]:
-    """Classes as categories. Numbered classes, such as grades, may also be predicted as numbers."""
-    columns = []
-    for target in [target for target in targets if target.used][:_MAX_OUTPUTS]:
-        if target.is_classes():
-            columns.append(target.as_category())
-        if target.levels is None and (not target.is_classes() or target.codes().max() > 1):
-            columns.append(target)
-    return columns
+class RidgeLosses:
+    """For a large table: the losses of a linear and a quadratic ridge, fitted on a sample."""
+
+    def __init__(self, task: Task, sample: Ints, points: Floats, curves: Floats) -> None:
+        self.scorer, self.units = Scorer(task), task.constraints.unit_of_row
+        folds = np.resize(np.arange(_FOLDS, dtype=np.int8), len(task.constraints.weights))
+        self.folds = task.generator.permutation(folds)
+        outputs, folds = self.scorer.outputs(sample), self.folds[self.units[sample]]
+        self.coefficients = []
+        for basis in points, np.hstack([points, curves]):
+            ridge = linear_ridge(basis, outputs)
+            by_fold = [ridge.coefficients(folds == fold)[0] for fold in range(_FOLDS)]
+            self.coefficients.append(np.hstack(by_fold))
+
+    def __call__(self, rows: Rows, points: Floats, curves: Floats) -> Floats:
+        linear, quadratic = self.coefficients
+        width = points.shape[1]
+        by_fold = [
+            points @ linear[:-1] + linear[-1],
+            points @ quadratic[:width] + curves @ quadratic[width:-1] + quadratic[-1],
+        ]
+        own = np.arange(len(points)), self.folds[self.units[rows]]
+        return self.scorer(rows, np.array([p.reshape(len(p), _FOLDS, -1)[own] for p in by_fold]))

@@ -1,79 +1,87 @@
-"""Cheap models whose out-of-sample residuals tell how hard each row is to predict.
-
-No pilot predicts a row from that row's own unit, so a group's rows do not vouch for each other.
-"""
-
-from math import comb
+"""Cheap models that predict held-out rows, and so tell how hard each row is."""
 
 import numpy as np
 
-from likewise.arrays import Floats, Ints
+from likewise.arrays import Bools, Floats, Ints
 from likewise.kernels import kernel
+from likewise.split.criteria.trees import extra_trees
 from likewise.split.encoding import sample_rows
 from likewise.split.gram import gram_matrix, tiles
-from likewise.streams import Stream, below, new_stream, uniform
 
-FOLDS = 10
-_NEIGHBOURS, _CANDIDATE_NEIGHBOURS = 5, 10
-_TRAIN_SHARE = 0.75
-_TREE_ROWS = 60_000
-_SPLIT_TRIALS = 8
+_NEIGHBOURS, _CANDIDATE_NEIGHBOURS = 5, 14
 
 
-class FoldRidge:
-    """A ridge regression for each fold, fitted on the other folds."""
+class Ridge:
+    """Ridge regressions on one basis, with a free intercept, that can leave out any rows."""
 
-    def __init__(
-        self, basis: Floats, outputs: Floats, folds: Ints, penalties: list[Floats]
-    ) -> None:
-        design = np.column_stack([basis, np.ones(len(basis))])
-        blocks = [(design[folds == fold], outputs[folds == fold]) for fold in range(FOLDS)]
-        grams = np.array([x.T @ x for x, _ in blocks])
-        moments = np.array([x.T @ y for x, y in blocks])
-        grams = grams.sum(axis=0) - grams + 1e-6 * np.eye(design.shape[1])
-        moments = moments.sum(axis=0) - moments
-        solutions = [np.linalg.solve(grams + np.pad(p, (0, 1)), moments) for p in penalties]
-        # By term, fold, penalty and output.
-        self.coefficients = np.array(solutions).transpose(2, 1, 0, 3).copy()
+    def __init__(self, basis: Floats, outputs: Floats, penalties: list[Floats]) -> None:
+        self.design, self.outputs = np.column_stack([basis, np.ones(len(basis))]), outputs
+        gram = self.design.T @ self.design + 1e-6 * np.eye(self.design.shape[1])
+        self.grams = np.array([gram + np.pad(penalty, (0, 1)) for penalty in penalties])
+        self.moments = self.design.T @ outputs
 
-    def predict(self, basis: Floats, folds: Ints) -> list[Floats]:
-        """One prediction for each penalty."""
-        slopes, intercepts = self.coefficients[:-1], self.coefficients[-1]
-        by_fold = basis @ slopes.reshape(len(slopes), intercepts.size)
-        own = by_fold.reshape(-1, *intercepts.shape)[np.arange(len(folds)), folds]
-        return list((own + intercepts[folds]).transpose(1, 0, 2))
+    def coefficients(self, held_out: Bools) -> Floats:
+        """By penalty, term and output, fitted on the other rows. The last term is the intercept."""
+        design = self.design[held_out]
+        moments = self.moments - design.T @ self.outputs[held_out]
+        return np.linalg.solve(self.grams - design.T @ design, moments[None])
+
+    def predict(self, held_out: Bools) -> Floats:
+        return self.design[held_out] @ self.coefficients(held_out)
 
 
-def kernel_ridge(
-    points: Floats, outputs: Floats, folds: Ints, generator: np.random.Generator
-) -> list[Floats]:
+def linear_ridge(basis: Floats, outputs: Floats) -> Ridge:
+    return Ridge(basis, outputs, [np.eye(basis.shape[1])])
+
+
+def kernel_ridge(points: Floats, outputs: Floats, generator: np.random.Generator) -> Ridge:
     """A smooth and a sharp Gaussian kernel ridge, on a sample of landmarks."""
-    landmarks = points[sample_rows(len(points), 192 if len(points) <= 1500 else 96, generator)]
+    landmarks = points[sample_rows(len(points), 160 if len(points) <= 1500 else 96, generator)]
     bandwidth = np.sqrt(points.var(axis=0).sum() or 1) / 2
     basis = np.empty((len(points), len(landmarks)))
     for rows, columns, tile in tiles(points, landmarks, bandwidth):
         basis[rows, columns] = tile
     roughness = gram_matrix(landmarks, bandwidth)
-    return FoldRidge(basis, outputs, folds, [roughness, 0.1 * roughness]).predict(basis, folds)
+    return Ridge(basis, outputs, [roughness, 0.1 * roughness])
 
 
-def nearest_neighbours(points: Floats, outputs: Floats, units: Ints) -> Floats:
-    """What five neighbours predict, on average over the train sets that chance might draw."""
-    left = np.column_stack([points, np.ones(len(points))]).astype(np.float32)
-    right = np.vstack([-2 * points.T, (points**2).sum(axis=1)]).astype(np.float32)
-    nearest = np.vstack(
-        [
-            _nearest(left[top : top + 64] @ right, units[top : top + 64], units)
-            for top in range(0, len(points), 64)
+class Neighbours:
+    """The mean of the five nearest rows that are not held out."""
+
+    def __init__(self, points: Floats, outputs: Floats, units: Ints) -> None:
+        left = np.column_stack([points, np.ones(len(points))]).astype(np.float32)
+        right = np.vstack([-2 * points.T, (points**2).sum(axis=1)]).astype(np.float32)
+        strips = [slice(top, top + 64) for top in range(0, len(points), 64)]
+        self.nearest = np.vstack([_nearest(left[s] @ right, units[s], units) for s in strips])
+        self.outputs = outputs
+
+    def predict(self, held_out: Bools) -> Floats:
+        nearest = self.nearest[held_out]
+        usable = (nearest >= 0) & ~held_out[nearest]
+        usable &= usable.cumsum(axis=1) <= _NEIGHBOURS
+        # With groups, all the nearest rows may be held out. They are then the best guess there is.
+        usable |= (nearest >= 0) & ~usable.any(axis=1, keepdims=True)
+        weights = usable / usable.sum(axis=1, keepdims=True)
+        return np.einsum("ij,ijk->ik", weights, self.outputs[nearest])[None]
+
+
+class Pilots:
+    """Five models. The trees are too slow to refit, and always give their out-of-bag answer."""
+
+    def __init__(
+        self, points: Floats, outputs: Floats, units: Ints, generator: np.random.Generator
+    ) -> None:
+        self.models: list[Ridge | Neighbours] = [
+            linear_ridge(points, outputs),
+            kernel_ridge(points, outputs, generator),
+            Neighbours(points, outputs, units),
         ]
-    )
-    kept, lost = _TRAIN_SHARE, 1 - _TRAIN_SHARE
-    chances = [
-        sum(comb(rank, n) * kept**n * lost ** (rank - n) for n in range(_NEIGHBOURS))
-        for rank in range(_CANDIDATE_NEIGHBOURS)
-    ]
-    weights = (nearest >= 0) * np.array(chances)
-    return np.einsum("ij,ijk->ik", weights / weights.sum(axis=1, keepdims=True), outputs[nearest])
+        self.trees = extra_trees(points, outputs, units, generator)
+
+    def predict(self, held_out: Bools) -> Floats:
+        """Predictions by pilot, held-out row and output."""
+        refitted = [model.predict(held_out) for model in self.models]
+        return np.concatenate([*refitted, self.trees[None, held_out]])
 
 
 @kernel
@@ -95,94 +103,3 @@ def _nearest(distances: Floats, own_units: Ints, units: Ints) -> Ints:
                 nearest[row, slot], found[slot] = other, distance
                 bar = found[-1]
     return nearest
-
-
-def extra_trees(
-    points: Floats, outputs: Floats, units: Ints, generator: np.random.Generator
-) -> Floats:
-    """The mean prediction of the extremely randomised trees that did not see a row's unit."""
-    columns, stream = np.ascontiguousarray(points.T, np.float32), new_stream(generator)
-    outputs, sums = np.ascontiguousarray(outputs), np.zeros(outputs.shape)
-    rounds, turns = int(np.clip(_TREE_ROWS // (4 * len(points)), 4, 48)), min(4, units.max() + 1)
-    for _ in range(rounds):
-        turn_of_row = generator.permutation(units.max() + 1)[units] % turns
-        for turn in range(turns):
-            held_out = turn_of_row == turn
-            # A tree splits on one number a row: a random mix, where there are several outputs.
-            guide = outputs @ generator.standard_normal(outputs.shape[1])
-            seen, unseen = np.flatnonzero(~held_out), np.flatnonzero(held_out)
-            _add_tree(columns, guide, outputs, seen, unseen, sums, stream)
-    return sums / rounds
-
-
-@kernel
-def _add_tree(
-    columns: Floats,
-    guide: Floats,
-    outputs: Floats,
-    seen: Ints,
-    unseen: Ints,
-    sums: Floats,
-    stream: Stream,
-) -> None:
-    """Grow a tree on `seen`, wherever rows of `unseen` go, and add its predictions to `sums`."""
-    nodes = [(np.int64(0), len(seen), np.int64(0), len(unseen))]
-    while nodes:
-        start, stop, unseen_start, unseen_stop = nodes.pop()
-        rows, waiting = seen[start:stop], unseen[unseen_start:unseen_stop]
-        if len(waiting) == 0:
-            continue
-        column, cut = _best_cut(columns, guide, rows, stream)
-        if column < 0:
-            for output in range(outputs.shape[1]):
-                total = 0.0
-                for row in rows:
-                    total += outputs[row, output]
-                for row in waiting:
-                    sums[row, output] += total / len(rows)
-            continue
-        middle = start + _divide(rows, columns[column], cut)
-        unseen_middle = unseen_start + _divide(waiting, columns[column], cut)
-        nodes.append((start, middle, unseen_start, unseen_middle))
-        nodes.append((middle, stop, unseen_middle, unseen_stop))
-
-
-@kernel
-def _best_cut(columns: Floats, guide: Floats, rows: Ints, stream: Stream) -> tuple[int, float]:
-    """The best of a few random cuts, or column -1 where none separates the rows."""
-    best, best_cut, most = -1, 0.0, 1e-12
-    if len(rows) < 2:
-        return best, best_cut
-    mean = 0.0
-    for row in rows:
-        mean += guide[row]
-    mean /= len(rows)
-    for trial in range(min(_SPLIT_TRIALS, len(columns))):
-        column = trial if len(columns) <= _SPLIT_TRIALS else below(stream, len(columns))
-        low = high = columns[column, rows[0]]
-        for row in rows:
-            low, high = min(low, columns[column, row]), max(high, columns[column, row])
-        cut = low + uniform(stream) * (high - low)
-        count, excess = 0, 0.0
-        for row in rows:
-            is_left = columns[column, row] <= cut
-            count += is_left
-            excess += is_left * (guide[row] - mean)
-        if count < len(rows):
-            # Small nodes are full of ties, which the first column should not always win.
-            gain = excess**2 / (count * (len(rows) - count)) * (1 + 1e-6 * uniform(stream))
-            if gain > most:
-                best, best_cut, most = column, cut, gain
-    return best, best_cut
-
-
-@kernel
-def _divide(rows: Ints, values: Floats, cut: float) -> int:
-    """Move the rows at or below the cut to the front, and count them."""
-    count = 0
-    for i in range(len(rows)):
-        row = rows[i]
-        rows[i] = rows[count]
-        rows[count] = row
-        count += values[row] <= cut
-    return count

@@ -1,89 +1,128 @@
-"""The terms that "balance" evens out."""
+"""The vector of terms that "balance" gives each row: how hard it is, and where it lies.
+
+Products of X with y, signed residuals and neighbourhoods are never terms. Balancing those would
+make test rows mirror train rows, and hide overfitting.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from likewise.arrays import Floats
-from likewise.split.algebra import principal_axes, products
+from likewise.arrays import Bools, Floats
+from likewise.split.algebra import means_by_key, principal_axes, products
+from likewise.split.constraints import pool_singletons
 from likewise.split.criteria.base import Task
-from likewise.split.criteria.losses import Losses
+from likewise.split.criteria.losses import HoldoutLosses, RidgeLosses
 from likewise.split.encoding import Encoder, Rows, sample_rows
 
-K = {
-    "freeze": 0.9,
-    "white": 0.1,
-    "norm": 1.0,
-    "loss": 1.0,
-    "first": 1.0,
-    "second": 0.3,
-    "marg": 0.5,
-    "lim": 1.0,
-    "comps": 6,
-}
 _SAMPLE_ROWS = 10_000
 _MAX_COLUMNS = 128
 _WIDE_COMPONENTS = 48
+_CURVED_COMPONENTS = 6
 _CLIP = 3.0
+_FAR = 1000
 
 
-def outlier_limit(task: Task) -> float:
-    return max(3, K["lim"] * np.sqrt(np.bincount(task.assignment.labels).min()))
+class Kind(NamedTuple):
+    """A part keeps a share min(1, `small_sample` / units) of its chance imbalance in such terms."""
+
+    weight: float
+    small_sample: int
 
 
-def bounds(values: Floats, limit: float) -> tuple[Floats, Floats]:
-    """For each column, the mean ± `limit` deviations, once outliers are drawn in to those."""
-    for _ in range(8):
-        mean, reach = values.mean(axis=0), limit * values.std(axis=0)
-        low, high = mean - reach, mean + reach
-        if (values >= low - 0.1 * reach).all() and (values <= high + 0.1 * reach).all():
+LOSSES = Kind(2.0, 0)
+MEANS = Kind(1.0, 100)
+SECOND_MOMENTS = Kind(0.3, 400)
+SHAPES = Kind(0.5, 100)
+
+
+def bulk(values: Floats, limit: float) -> tuple[Floats, Floats]:
+    """Each column's mean and deviation, once outliers are drawn in to `limit` deviations."""
+    values = values[:: 1 + len(values) // _SAMPLE_ROWS]
+    for _ in range(50):
+        mean, deviation = values.mean(axis=0), values.std(axis=0)
+        if (np.abs(values - mean) <= 1.1 * limit * deviation + 1e-12).all():
             break
-        values = np.clip(values, low, high)
-    return low, high
+        values = np.clip(values, mean - limit * deviation, mean + limit * deviation)
+    return mean, deviation
 
 
 class Terms:
+    """Gives the terms of any run of rows. The first `loss_count` are losses."""
+
     def __init__(self, task: Task) -> None:
-        self.encoder = Encoder(task.features, task.rows)
-        self.outcome = Encoder([t for t in task.targets if not t.is_classes()], task.rows)
         sample = sample_rows(task.rows, _SAMPLE_ROWS, task.generator)
-        points = self.encoder(sample)
-        self.reduction = None
-        if points.shape[1] > _MAX_COLUMNS:
-            self.reduction = principal_axes(points, _WIDE_COMPONENTS)[0]
-            points = points @ self.reduction
+        self.features = Encoder(task.features, task.rows)
+        self.outcome = Encoder([t for t in task.targets if not t.is_classes()], task.rows)
+        self.reduction: Floats | None = None
+        if self.features.width > _MAX_COLUMNS:
+            some = sample[:: 1 + len(sample) * self.features.width // 4_000_000]
+            self.reduction = principal_axes(self.features(some), _WIDE_COMPONENTS)[0]
+        points = self._points(sample)
         self.dimension = points.shape[1]
+
+        # Without y any column may be the target, so only each column's own marginal is safe.
         self.supervised = any(target.used for target in task.targets)
-        axes, deviations = principal_axes(points, K["comps"] if self.supervised else 0)
+        axes, deviations = principal_axes(points, _CURVED_COMPONENTS if self.supervised else 0)
         self.whitening = axes / deviations
         shaped = self.outcome(sample) if self.supervised else points
-        self.edges = np.quantile(shaped, [0.25, 0.5, 0.75], axis=0)
-        self.pilots = None
+        self.quartiles = np.quantile(shaped, [0.25, 0.5, 0.75], axis=0)
+
+        # Even losses would not improve the mean over folds, and would shrink its error bars.
+        self.losses: HoldoutLosses | RidgeLosses | None = None
         if self.supervised and self.dimension and not task.folds:
-            self.pilots = Losses(task, sample, points, self._curves(points))
+            if len(sample) == task.rows:
+                self.losses = HoldoutLosses(task, points)
+            else:
+                self.losses = RidgeLosses(task, sample, points, self._curves(points))
+
         blocks = self._blocks(sample)
-        self.losses = blocks[0].shape[1]
-        self.weights = np.repeat(
-            [K["loss"], K["first"], K["first"], K["second"], K["marg"]],
-            [b.shape[1] for b in blocks],
-        )
-        self.bounds = [bounds(block, outlier_limit(task)) for block in blocks[:3]]
+        self.loss_count = blocks[0].shape[1]
+        kinds = LOSSES, MEANS, SECOND_MOMENTS, SHAPES
+        weights, small_samples = np.repeat(kinds, [block.shape[1] for block in blocks], axis=0).T
+        self.kept = np.minimum(1, small_samples / len(task.constraints.weights))
+        self.weights = weights * (1 - self.kept)
+
+        # A sample misses the rare wild value, which must not swamp a part's sums.
+        self.ranges = []
+        for block in blocks[: 2 if len(sample) < task.rows else 0]:
+            mean, deviation = bulk(block, np.sqrt(len(sample)) / 2)
+            self.ranges.append((mean - _FAR * deviation, mean + _FAR * deviation))
+
+        classes = [target for target in task.targets if target.is_classes()]
+        self.classes = pool_singletons(classes[0].codes()) if classes else None
+        if self.classes is not None:
+            count = self.classes.max() + 1
+            self.class_losses = means_by_key(blocks[0], self.classes[sample], count)
 
     def __call__(self, rows: slice) -> Floats:
         blocks = self._blocks(rows)
-        for block, (low, high) in zip(blocks, self.bounds, strict=False):
+        for block, (low, high) in zip(blocks, self.ranges, strict=False):
             np.clip(block, low, high, out=block)
+        blocks[0] = self._within_class(rows, blocks[0])
         return np.vstack([block.T for block in blocks]).T
 
+    def actual_losses(self, held_out: Bools) -> Floats:
+        """The loss terms of the held-out rows, had the pilots been fitted on just the others."""
+        assert isinstance(self.losses, HoldoutLosses)
+        return self._within_class(np.flatnonzero(held_out), self.losses.actual(held_out))
+
+    def _within_class(self, rows: Rows, losses: Floats) -> Floats:
+        """Class counts are fixed, and no row should make up for how they were rounded."""
+        return losses if self.classes is None else losses - self.class_losses[self.classes[rows]]
+
+    def _points(self, rows: Rows) -> Floats:
+        points = self.features(rows)
+        return points if self.reduction is None else points @ self.reduction
+
     def _curves(self, points: Floats) -> Floats:
-        return products(np.clip(points @ self.whitening, -_CLIP, _CLIP))
+        return products(np.clip(self.whitening.T @ points.T, -_CLIP, _CLIP).T)
 
     def _blocks(self, rows: Rows) -> list[Floats]:
-        points, outcome = self.encoder(rows), self.outcome(rows)
-        if self.reduction is not None:
-            points = points @ self.reduction
+        """Losses, means, second moments, and the shapes of marginals."""
+        points, outcome = self._points(rows), self.outcome(rows)
         curves = self._curves(points)
-        losses = self.pilots(rows, points, curves) if self.pilots else points[:, :0]
+        losses = self.losses(rows, points, curves) if self.losses else points[:, :0]
         shaped = outcome if self.supervised else points
-        shapes = np.hstack(
-            [np.minimum(shaped**2, _CLIP**2), *(shaped > edge for edge in self.edges)]
-        )
-        return [losses, points, outcome, curves, shapes]
+        shapes = [np.minimum(shaped**2, _CLIP**2), *(shaped > edge for edge in self.quartiles)]
+        return [losses, np.hstack([points, outcome]), curves, np.hstack(shapes)]
