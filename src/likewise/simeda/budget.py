@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from numbers import Integral, Real
 from typing import Any
@@ -71,6 +71,15 @@ class Budget:
     def should_stop(self) -> bool:
         """What long phases poll, from any thread."""
         return self.stop_reason() is not None
+
+    def ration(self, share: float) -> Callable[[], bool]:
+        """A `should_stop` that, in the first generation, allows only `share` of the time left."""
+        used = self.fraction() or 0.0
+        allowed = used + (1 - used) * share
+        return lambda: (
+            self.should_stop()
+            or (not self._counts["generations"] and (self.fraction() or 0.0) >= allowed)
+        )
 
     def _shares(self) -> dict[str, float]:
         if not self.limits:

@@ -70,11 +70,13 @@ class Run:
             sources = self._sources_by_model(strategy)
 
         def new_island(index: int, relative: Island | None) -> Island:
+            # Under a tight limit, the first islands must leave time for the rest.
+            waiting = len(self._starts) - len(archipelago.islands)
             setup = Setup(
                 self._generators[index],
                 relative,
                 self._starts[index],
-                budget.should_stop,
+                budget.ration(1.5 / waiting),
                 settings,
                 sends_model=migration == "model",
             )

@@ -32,7 +32,7 @@ def similarity_matrix(
            [-18.,   0.]])
     """
     if sparse.issparse(instances[0]):
-        rows = _stored_entries(instances)
+        rows = _stored_entries(instances, sample)
     else:
         rows = [np.asarray(instance, float).ravel() for instance in instances]
     if sample is not None and len(rows[0]) > sample:
@@ -120,8 +120,12 @@ def _walk(tree: list[list[int]], root: int) -> dict[int, int | None]:
     return parents
 
 
-def _stored_entries(graphs: Sequence[Any] | Array) -> list[Floats]:
-    """Each graph's weights on the edges that any of them has."""
+def _stored_entries(graphs: Sequence[Any] | Array, sample: int | None) -> list[Floats]:
+    """Each graph's weights on the edges that any of them has, or on those of some vertices."""
+    size, most = graphs[0].shape[0], max(graph.nnz for graph in graphs)
+    if sample is not None and most > sample:
+        vertices = spread_places(size, 1 + size * sample // most)
+        graphs = [sparse.csr_array(graph)[vertices] for graph in graphs]
     edges = [sparse.coo_array(graph) for graph in graphs]
     places = [edge.row.astype(np.int64) * edge.shape[1] + edge.col for edge in edges]
     union = np.unique(np.concatenate(places))

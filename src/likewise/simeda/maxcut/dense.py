@@ -9,7 +9,7 @@ from likewise.kernels import kernel
 from likewise.simeda.family import Setup
 from likewise.simeda.maxcut.graph import Graph
 from likewise.simeda.maxcut.island import CutIsland
-from likewise.simeda.maxcut.tabu import Walk, advance, start
+from likewise.simeda.maxcut.tabu import Walk, advance, new_walk, start
 from likewise.streams import Stream, below, random_bits
 
 _ELITES = 12
@@ -22,7 +22,7 @@ _MUTATION = 0.1
 """The share of a child's vertices that are flipped at random."""
 _KINSHIP = 0.2
 """Cuts that differ in less than this share of the vertices compete for one place in the elite."""
-_PATIENCE = 10
+_PATIENCE = 6
 """The island is done after this many generations without a better cut."""
 _BYTES_A_CALL = 2**29
 """Weights read between two looks at the clock: some hundredths of a second."""
@@ -34,6 +34,7 @@ class DenseIsland(CutIsland):
 
     def __init__(self, weights: Any, graph: Graph, setup: Setup) -> None:
         super().__init__(weights, graph, setup)
+        self._walk = new_walk(graph)
         self._elites = np.zeros((_ELITES, graph.size), np.int8)
         self._scores = np.full(_ELITES, _VACANT)
         self._best_score = _VACANT
@@ -46,7 +47,7 @@ class DenseIsland(CutIsland):
         self.step()
 
     def step(self) -> None:
-        if self._stuck >= _PATIENCE * (2 + self._restarts // 3):
+        if self._stuck >= _PATIENCE * (3 + self._restarts // 3):
             self._scores[:] = _VACANT
             self._restarts += 1
         before = self._scores.max()

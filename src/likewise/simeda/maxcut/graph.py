@@ -36,31 +36,41 @@ def rounded_graph(weights: Any) -> Graph:
     weights and keys get 64 bits, which is nearly as fine as the floats themselves.
     """
     size = weights.shape[0]
-    padded = -(-size // LANES) * LANES
-    index_bits = (padded - 1).bit_length()
-    if sparse.issparse(weights):
-        if weights.nnz >= _SPARSE_BELOW * size * size:
-            return rounded_graph(weights.toarray())
-        scale = _scale(2.0 ** (60 - index_bits), abs(weights).sum(axis=1).max())
-        return Graph(
-            size,
-            np.empty((0, 0), np.int64),
-            weights.indptr.astype(np.int64),
-            weights.indices.astype(np.uint32),
-            np.rint(weights.data * scale).astype(np.int64),
-            index_bits,
-        )
+    if not sparse.issparse(weights):
+        return _dense_graph(weights)
+    if weights.nnz >= _SPARSE_BELOW * size * size:
+        return _dense_graph(weights.toarray())
+    return sparse_graph(weights)
 
+
+def sparse_graph(weights: Any) -> Graph:
+    """Round a CSR matrix and keep it sparse."""
+    size = weights.shape[0]
+    index_bits = (padded(size) - 1).bit_length()
+    scale = _scale(2.0 ** (60 - index_bits), abs(weights).sum(axis=1).max())
+    return Graph(
+        size,
+        np.empty((0, 0), np.int64),
+        weights.indptr.astype(np.int64),
+        weights.indices.astype(np.uint32),
+        np.rint(weights.data * scale).astype(np.int64),
+        index_bits,
+    )
+
+
+def _dense_graph(weights: Floats) -> Graph:
+    size = len(weights)
+    index_bits = (padded(size) - 1).bit_length()
     edges, largest, reach = _survey(weights)
     if edges < _SPARSE_BELOW * size * size:
-        return rounded_graph(sparse.csr_array(weights))
+        return sparse_graph(sparse.csr_array(weights))
     # Keys keep one bit for the sign and two for the tabu mark. Rounding may add to the reach.
     scale = min(_scale(2.0 ** (29 - index_bits) - size - LANES, reach), _scale(2**15 - 1, largest))
     weight_type: type = np.int16
     if _blurs(weights, scale):
         scale = _scale(2.0 ** (60 - index_bits), reach)
         weight_type = np.int64
-    rows = aligned_zeros((size, padded), weight_type)
+    rows = aligned_zeros((size, padded(size)), weight_type)
     _round_into(rows, weights, scale)
     none = np.empty(0, np.int64)
     return Graph(size, rows, none, np.empty(0, np.uint32), none, index_bits)
@@ -83,6 +93,11 @@ def _blurs(weights: Floats, scale: float) -> bool:
     return bool(coarse or merged > 0.3 * len(distinct))
 
 
+def padded(size: int) -> int:
+    """The length of a row that holds `size` vertices."""
+    return -(-size // LANES) * LANES
+
+
 def aligned_zeros(shape: tuple[int, int], dtype: Any) -> Array:
     """Zeros that begin on a cache line. Vectors that straddle two cost a fifth more."""
     length = math.prod(shape) * np.dtype(dtype).itemsize
@@ -92,17 +107,21 @@ def aligned_zeros(shape: tuple[int, int], dtype: Any) -> Array:
 
 
 @kernel(fastmath={"reassoc", "nnan", "nsz"})
-def _survey(weights: Floats) -> tuple[int, float, float]:
-    """The number of non-zero weights, the largest magnitude, and the largest sum in a row."""
-    edges, largest, reach = 0, 0, 0.0
+def _survey(weights: Floats) -> tuple[float, float, float]:
+    """The number of edges that matter, the largest magnitude, and the largest sum in a row.
+
+    A row counts as (Σ|w|)² / Σw² edges, so a few heavy ones among many faint ones count as few.
+    """
+    edges, largest, reach = 0.0, 0, 0.0
     # Magnitudes are ordered as their bit patterns are, and an integer maximum vectorises.
     patterns = weights.view(np.int64)
     for i in range(len(weights)):
-        total = 0.0
+        total = squares = 0.0
         for j in range(len(weights)):
-            edges += weights[i, j] != 0
+            squares += weights[i, j] * weights[i, j]
             total += abs(weights[i, j])
             largest = max(largest, patterns[i, j] & (2**63 - 1))
+        edges += total * total / squares if squares else 0.0
         reach = max(reach, total)
     return edges, np.int64(largest).view(np.float64), reach
 

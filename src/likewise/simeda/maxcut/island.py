@@ -9,7 +9,6 @@ from likewise.arrays import Array
 from likewise.simeda.family import Setup
 from likewise.simeda.maxcut.cuts import cut_values
 from likewise.simeda.maxcut.graph import Graph
-from likewise.simeda.maxcut.tabu import new_walk
 from likewise.streams import new_stream
 
 
@@ -25,7 +24,7 @@ class CutIsland(ABC):
     def __init__(self, weights: Any, graph: Graph, setup: Setup) -> None:
         self.value = -math.inf
         self.evaluations = 0
-        self._weights, self._graph, self._walk = weights, graph, new_walk(graph)
+        self._weights, self._graph = weights, graph
         self._generator, self._stream = setup.generator, new_stream(setup.generator)
         self._should_stop = setup.should_stop
         self._arrivals: list[Array] = []

@@ -12,9 +12,10 @@ import numpy as np
 from likewise.arrays import Array, Floats
 from likewise.kernels import kernel
 from likewise.simeda.family import Setup
+from likewise.simeda.maxcut.crossover import contract, take_better_parts
 from likewise.simeda.maxcut.graph import Graph
 from likewise.simeda.maxcut.island import CutIsland
-from likewise.simeda.maxcut.tabu import advance, start
+from likewise.simeda.maxcut.tabu import advance, new_walk, start
 from likewise.streams import Stream, random_bits
 
 _FIRST_SWEEPS = 32
@@ -28,6 +29,10 @@ _EDGES_A_CALL = 2**22
 _HOTTEST = (0.4, 0.8)
 _COLDEST = 0.12
 """Temperatures, in units of the spread of a typical vertex's gain."""
+_FAINT = (0.15, 0.4)
+"""In the same units, the weights above which edges fuse their ends into a block."""
+_BLOCK_SWEEPS = 300
+"""Blocks are searched once annealing is this long, when they add little to its cost."""
 _ALLOWANCES = -np.log((np.arange(2**12) + 0.5) / 2**12)
 """Quantiles of the exponential distribution: the loss that Metropolis accepts at temperature 1."""
 
@@ -42,6 +47,8 @@ class SparseIsland(CutIsland):
         vertices = np.repeat(np.arange(graph.size), np.diff(graph.starts))
         spreads = np.sqrt(np.bincount(vertices, np.square(graph.weights, dtype=float)))
         self._unit = float(np.median(spreads[spreads > 0])) if spreads.any() else 0.0
+        lightest = np.abs(graph.weights).min(initial=2**62)
+        self._faint = [self._unit * share for share in _FAINT if self._unit * share > lightest]
         if setup.relative is not None:
             self.receive(setup.relative.best)
         self.step()
@@ -68,18 +75,30 @@ class SparseIsland(CutIsland):
 
     def _absorb(self, cut: Array) -> None:
         """Repair the cut by tabu search, and take from it whatever is better than the best."""
-        graph, walk = self._graph, self._walk
+        child = self._searched(self._graph, cut, 2)
+        if self.value > -math.inf:
+            differs = child ^ self.best
+            take_better_parts(self._graph, child, self.best)
+            for faint in self._faint if self._sweeps >= _BLOCK_SWEEPS else ():
+                if self._should_stop():
+                    break
+                coarse, blocks = contract(self._graph, child, differs, faint)
+                if coarse.size > 3:
+                    child ^= self._searched(coarse, np.zeros(coarse.size, np.int8), 20)[blocks]
+        self._offer(child)
+
+    def _searched(self, graph: Graph, cut: Array, moves_a_vertex: int) -> Array:
+        walk = new_walk(graph)
         walk.cut[:] = cut
-        start(graph, walk, max(1, graph.size // 30), self._stream)
-        moves = max(1, min(graph.size, _EDGES_A_CALL // 64 * graph.size // self._sweep_cost))
-        for _ in range(math.ceil(2 * graph.size / moves)):
-            advance(graph, walk, moves, self._stream)
-            self.evaluations += moves
+        start(graph, walk, max(1, min(graph.size // 30 + 1, graph.size // 6)), self._stream)
+        moves = moves_a_vertex * graph.size
+        at_once = _EDGES_A_CALL // (64 + len(graph.weights) // graph.size)
+        for made in range(0, moves, at_once):
+            advance(graph, walk, min(at_once, moves - made), self._stream)
+            self.evaluations += min(at_once, moves - made)
             if self._should_stop():
                 break
-        if self.value > -math.inf:
-            take_better_parts(graph, walk.cut, self.best)
-        self._offer(walk.cut)
+        return walk.cut
 
 
 @kernel
@@ -100,38 +119,3 @@ def anneal(graph: Graph, cut: Array, temperatures: Floats, stream: Stream) -> No
                 cut[i] ^= 1
                 for place in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
                     fields[neighbours[place]] -= 2 * sign * weights[place]
-
-
-@kernel
-def take_better_parts(graph: Graph, cut: Array, other: Array) -> None:
-    """Partition crossover: leave in `cut` one that is at least as good as it and as `other`.
-
-    The vertices on which the two differ fall into connected regions. No edge joins two of these, so
-    each is flipped or not on its own merit. The same goes for those on which they agree, since
-    that is where `cut` differs from the complement of `other`.
-    """
-    size, _, starts, neighbours, weights, _ = graph
-    differs = np.empty(size, np.int8)
-    reached = np.empty(size, np.bool_)
-    region = np.empty(size, np.int64)
-    for i in range(size):
-        differs[i], reached[i] = cut[i] ^ other[i], False
-    for kind in (1, 0):
-        for seed in range(size):
-            if reached[seed] or differs[seed] != kind:
-                continue
-            region[0], reached[seed] = seed, True
-            head, members, gain = 0, 1, 0
-            while head < members:
-                i = region[head]
-                head += 1
-                for edge in range(starts[i], starts[i + 1]):
-                    j = neighbours[edge]
-                    if differs[j] != kind:
-                        gain += weights[edge] if cut[i] == cut[j] else -weights[edge]
-                    elif not reached[j]:
-                        region[members], reached[j] = j, True
-                        members += 1
-            if gain > 0:
-                for member in range(members):
-                    cut[region[member]] ^= 1

@@ -11,7 +11,7 @@ import numpy as np
 
 from likewise.arrays import Array, Ints
 from likewise.kernels import kernel
-from likewise.simeda.maxcut.graph import LANES, Graph, aligned_zeros
+from likewise.simeda.maxcut.graph import LANES, Graph, aligned_zeros, padded
 from likewise.streams import Stream, random_bits
 
 _JITTER = 8
@@ -42,16 +42,15 @@ class Walk(NamedTuple):
 
 def new_walk(graph: Graph) -> Walk:
     """Allocate a search on `graph`."""
-    padded = -(-graph.size // LANES) * LANES
     key_type = np.int32 if graph.rows.dtype == np.int16 else np.int64
     return Walk(
         cut=np.zeros(graph.size, np.int8),
         state=np.zeros(1, STATE),
         # The key after the padded row belongs to no vertex, and stands for an empty tabu place.
-        work=aligned_zeros((3, padded + LANES), key_type),
+        work=aligned_zeros((3, padded(graph.size) + LANES), key_type),
         jitter=np.zeros(graph.size, np.int8),
         held=np.zeros(graph.size, np.uint32),
-        bounds=np.zeros((padded >> _block_bits(graph.index_bits)) + 1, key_type),
+        bounds=np.zeros((padded(graph.size) >> _block_bits(graph.index_bits)) + 1, key_type),
         trail=np.zeros(graph.size // 16 + 1, np.uint32),
     )
 
@@ -62,13 +61,13 @@ def start(graph: Graph, walk: Walk, tenure: int, stream: Stream) -> None:
     size, rows, starts, neighbours, weights, index_bits = graph
     cut, states, work, jitter, held, bounds, _ = walk
     state, keys = states[0], work[0]
-    padded, lowest = len(keys) - LANES, -1 << (8 * work.itemsize - 1)
-    for j in range(padded):
+    width, lowest = len(keys) - LANES, -1 << (8 * work.itemsize - 1)
+    for j in range(width):
         keys[j] = 0
     for i in range(size):
         sign = np.int16(2 * cut[i] - 1)
         if len(rows):
-            for j in range(padded):
+            for j in range(width):
                 keys[j] += sign * rows[i, j]
         else:
             for edge in range(starts[i], starts[i + 1]):
@@ -83,7 +82,7 @@ def start(graph: Graph, walk: Walk, tenure: int, stream: Stream) -> None:
         keys[j] = (gain + jitter[j]) << index_bits | j
         top = max(top, keys[j])
         work[1, j], work[2, j] = 2 * sign << index_bits, -2 * sign << index_bits
-    for j in range(size, padded):
+    for j in range(size, width):
         keys[j] = lowest
     for block in range(len(bounds)):
         bounds[block] = lowest
@@ -91,7 +90,7 @@ def start(graph: Graph, walk: Walk, tenure: int, stream: Stream) -> None:
         block = j >> _block_bits(index_bits)
         bounds[block] = max(bounds[block], keys[j])
     for place in range(3 * tenure):
-        held[place] = padded
+        held[place] = width
     state.score = state.best = score
     state.top, state.tenure, state.turn, state.trailed = top, tenure, 0, 0
 
@@ -104,7 +103,7 @@ def advance(graph: Graph, walk: Walk, moves: int, stream: Stream) -> None:
     state, keys, key_type = states[0], work[0], work.dtype.type
     score, best, top, tenure = state.score, state.best, state.top, state.tenure
     turn, trailed = state.turn, state.trailed
-    padded, tabu_mark = len(keys) - LANES, 1 << (8 * work.itemsize - 2)
+    width, tabu_mark = len(keys) - LANES, 1 << (8 * work.itemsize - 2)
     index_mask, block_bits = (1 << index_bits) - 1, _block_bits(index_bits)
 
     for move in range(moves):
@@ -127,7 +126,7 @@ def advance(graph: Graph, walk: Walk, moves: int, stream: Stream) -> None:
 
         if len(rows):
             highest = key_type(-2 * tabu_mark)
-            for j in range(padded):
+            for j in range(width):
                 key = key_type(work[0, j] + work[side, j] * rows[vertex, j])
                 work[0, j] = key
                 highest = max(highest, key)
@@ -144,7 +143,7 @@ def advance(graph: Graph, walk: Walk, moves: int, stream: Stream) -> None:
             while keys[np.uint64(top & index_mask)] != top:
                 first = (top & index_mask) >> block_bits << block_bits
                 highest = key_type(-2 * tabu_mark)
-                for j in range(np.uint64(first), np.uint64(min(first + (1 << block_bits), padded))):
+                for j in range(np.uint64(first), np.uint64(min(first + (1 << block_bits), width))):
                     highest = max(highest, keys[j])
                 bounds[first >> block_bits] = highest
                 for block in range(len(bounds)):
