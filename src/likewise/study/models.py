@@ -35,7 +35,8 @@ def polynomial(X: Floats, y: Floats, seed: int) -> Predictor:
         combinations_with_replacement(range(X.shape[1]), degree)
         for degree in range(_HIGHEST_DEGREE + 1)
     )
-    count = max(min(len(X) // 4, _MOST_TERMS), 2 * X.shape[1])
+    # A wide table needs more to get past degree 1, but not so many that the train error is 0.
+    count = max(min(len(X) // 4, _MOST_TERMS), min(2 * X.shape[1], len(X) * 3 // 4))
     monomials = list(islice(chain.from_iterable(by_degree), count))
 
     def design(rows: Floats) -> Floats:
