@@ -21,7 +21,8 @@ IMPORTS = "import pandas, sklearn.model_selection"
 COPIES = {
     ".csv": "import pandas; pandas.read_csv('table.csv').to_csv('copy.csv', index=False)",
     ".parquet": "import pandas; pandas.read_parquet('table.parquet').to_parquet('copy.parquet')",
-    ".xlsx": "import pandas; pandas.read_excel('table.xlsx').to_excel('copy.xlsx', index=False)",
+    ".xlsx": "import pandas; pandas.read_excel('table.xlsx', engine='openpyxl')"
+    ".to_excel('copy.xlsx', index=False)",
 }
 
 
