@@ -38,20 +38,22 @@ def test_a_cancelled_job_is_retried_with_more_memory_and_the_numbers_stay(
     with log.open("w") as printed:
         command = ["timeout", "-k", "10", "900", *study.command(*options, *IMPATIENT[profile])]
         run = subprocess.Popen(command, cwd=study.folder, stdout=printed, stderr=printed)
-    while not (running := [job for job in jobs_in(study.folder) if job[1] == "RUNNING"]):
+    # A pool is the first output of a data set's group of jobs, which is then half done.
+    while not any(study.folder.glob("results/work/pools/*.parquet")):
         assert run.poll() is None, log.read_text()
         time.sleep(0.1)
-    cancelled, _, first_memory = running[0]
-    subprocess.run(["scancel", cancelled], check=True)
+    cancelled = {job for job, state, _ in jobs_in(study.folder) if state == "RUNNING"}
+    subprocess.run(["scancel", *cancelled], check=True)
 
     seen = {}
     while run.poll() is None:
         seen |= {job: (state, memory) for job, state, memory in jobs_in(study.folder)}
         time.sleep(1)
     assert run.returncode == 0, log.read_text()
-    assert seen[cancelled] == ("CANCELLED", first_memory)
-    assert max(megabytes(memory) for _, memory in seen.values()) >= 2 * megabytes(first_memory) - 2
-    assert len(seen) <= 10, "the 19 jobs of the study go in groups"
+    stopped = [megabytes(memory) for state, memory in seen.values() if state == "CANCELLED"]
+    enlarged = [job for job, (_, memory) in seen.items() if megabytes(memory) > 1.9 * min(stopped)]
+    assert len(enlarged) == len(stopped)
+    assert len(seen) - len(stopped) == 8, "the 19 jobs of the study go in groups"
     study.assert_same_numbers(finished)
 
 
