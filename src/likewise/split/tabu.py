@@ -130,7 +130,7 @@ def tabu_search(
 
         proposals = objective.propose(thorough)
         move = next((move for move in proposals if tabu.admits(move, iteration, best.value)), None)
-        idle, thorough = idle + 1, False
+        idle += 1
         if move is not None:
             units = np.array(move.units)
             objective.apply(units)
@@ -148,9 +148,9 @@ def tabu_search(
             if restarts > objective.restarts:
                 outcome.stop_reason = "stagnation"
                 break
-            if restarts % 2:  # Intensification: visit every neighbour of a partition in KER.
+            thorough = not thorough
+            if thorough:  # Intensification: from a partition in KER, visit every neighbour.
                 objective.go_to(ker.states.pop(0).side if ker.states else best.side)
-                thorough = True
             else:
                 diversify(objective, moved)
 

@@ -38,11 +38,13 @@ class Balance:
         tally.others -= np.outer(other_rows, self.mean)
 
         # A search would nearly always put an outlier in the largest part. So it stays where chance
-        # put it, and counts for no more than the other units can make up for.
-        limit = max(3, np.sqrt(np.bincount(labels).min()))
+        # put it, and counts for no more than the other units can make up for. Without y, no
+        # loss term keeps hard rows from drifting, so more of them count as outliers.
+        caution = 1 if self.terms.supervised or task.folds else 0.4
+        limit = max(3, caution * np.sqrt(np.bincount(labels).min()))
         middle, deviation = bulk(tally.vectors, limit)
         outlying = np.abs(tally.vectors - middle) > 1.1 * limit * deviation + 1e-9
-        self.movable = tally.units[~outlying[:, self.terms.weights > 0].any(axis=1)]
+        self.movable = tally.units[~outlying.any(axis=1)]
         reach = _OUTLIER_REACH * limit * deviation
         self.low, self.high = middle - reach, middle + reach
         np.clip(tally.vectors, self.low, self.high, out=tally.vectors)

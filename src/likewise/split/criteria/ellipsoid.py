@@ -24,8 +24,8 @@ from likewise.streams import Stream, new_stream
 # ε of the paper, as a share of the shift in g_A − g_T that a swap at distance 1 makes.
 EPSILON = 0.01
 _RESCORED = 4
-_SHAPE_WEIGHT = 3e-4
-_SIZE_WEIGHT = 1e-3
+_SHAPE_WEIGHT = 0.01
+_SIZE_WEIGHT = 0.01
 
 
 class Ellipsoid:
@@ -61,7 +61,7 @@ class EllipsoidObjective(Objective):
     """Screens swaps by a quadratic in the gaps between moments, and rescores the best by H."""
 
     goal = 1e-9
-    patience = 100
+    patience = 150
     restarts = 3
 
     def __init__(

@@ -63,7 +63,7 @@ class HoldoutLosses:
         count, sizes = len(task.constraints.weights), task.constraints.sizes
         share = np.clip(1 - sizes.max() / task.rows, 1 / _HOLDOUTS, 0.5)
         held = int(np.clip(round(share * count), 1, count - 1))
-        # Windows that go round the shuffled units hold each out once, or twice where they overlap.
+        # Windows go round the shuffled units, and hold each out at least once.
         windows = np.arange(0, count, held)
         holdouts = []
         for _ in range(max(1, _HOLDOUTS // len(windows))):

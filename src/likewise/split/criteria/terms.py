@@ -32,8 +32,11 @@ class Kind(NamedTuple):
 
 LOSSES = Kind(2.0, 0)
 MEANS = Kind(1.0, 100)
+# Rows far from the centre are the hardest to balance, and would otherwise drift into train.
+REMOTENESS = Kind(2.0, 100)
 SECOND_MOMENTS = Kind(0.3, 400)
-SHAPES = Kind(0.5, 100)
+TARGET_SHAPES = Kind(0.5, 100)
+COLUMN_SHAPES = Kind(0.5, 1000)
 
 
 def bulk(values: Floats, limit: float) -> tuple[Floats, Floats]:
@@ -68,7 +71,7 @@ class Terms:
         shaped = self.outcome(sample) if self.supervised else points
         self.quartiles = np.quantile(shaped, [0.25, 0.5, 0.75], axis=0)
 
-        # Even losses would not improve the mean over folds, and would shrink its error bars.
+        self.folds = task.folds
         self.losses: HoldoutLosses | RidgeLosses | None = None
         if self.supervised and self.dimension and not task.folds:
             if len(sample) == task.rows:
@@ -78,14 +81,15 @@ class Terms:
 
         blocks = self._blocks(sample)
         self.loss_count = blocks[0].shape[1]
-        kinds = LOSSES, MEANS, SECOND_MOMENTS, SHAPES
-        weights, small_samples = np.repeat(kinds, [block.shape[1] for block in blocks], axis=0).T
+        shapes = TARGET_SHAPES if self.supervised else COLUMN_SHAPES
+        kinds = LOSSES, MEANS, REMOTENESS, SECOND_MOMENTS, shapes
+        widths = [block.shape[1] for block in blocks]
+        self.weights, small_samples = np.repeat(kinds, widths, axis=0).T
         self.kept = np.minimum(1, small_samples / len(task.constraints.weights))
-        self.weights = weights * (1 - self.kept)
 
         # A sample misses the rare wild value, which must not swamp a part's sums.
         self.ranges = []
-        for block in blocks[: 2 if len(sample) < task.rows else 0]:
+        for block in blocks[: 3 if len(sample) < task.rows else 0]:
             mean, deviation = bulk(block, np.sqrt(len(sample)) / 2)
             self.ranges.append((mean - _FAR * deviation, mean + _FAR * deviation))
 
@@ -119,10 +123,16 @@ class Terms:
         return products(np.clip(self.whitening.T @ points.T, -_CLIP, _CLIP).T)
 
     def _blocks(self, rows: Rows) -> list[Floats]:
-        """Losses, means, second moments, and the shapes of marginals."""
+        """Losses, means, remoteness, second moments, and the shapes of marginals."""
         points, outcome = self._points(rows), self.outcome(rows)
-        curves = self._curves(points)
-        losses = self.losses(rows, points, curves) if self.losses else points[:, :0]
+        means, none = np.hstack([points, outcome]), points[:, :0]
         shaped = outcome if self.supervised else points
+        if self.folds:
+            # What evens out the losses does not improve the mean over folds, and it shrinks the
+            # spread that error bars are made from.
+            return [none, means, none, none, (shaped > self.quartiles[1]).astype(float)]
+        curves = self._curves(points)
+        losses = self.losses(rows, points, curves) if self.losses else none
         shapes = [np.minimum(shaped**2, _CLIP**2), *(shaped > edge for edge in self.quartiles)]
-        return [losses, np.hstack([points, outcome]), curves, np.hstack(shapes)]
+        remoteness = np.einsum("ij,ij->i", means, means)[:, None]
+        return [losses, means, remoteness, curves, np.hstack(shapes)]

@@ -1,0 +1,110 @@
+"""Time and quality beside Twinning, on one thread.
+
+    python benchmarks/split_speed.py balance 3000 100000 1000000
+    python benchmarks/split_speed.py energy 2000 20000
+    python benchmarks/split_speed.py ellipsoid
+
+`--no-peer` leaves Twinning out, which takes minutes at a million rows.
+"""
+
+import argparse
+import time
+
+import numpy as np
+from split_tables import print_table
+from twinning import twin
+
+from likewise import partition
+from likewise.split.gram import EXACT_ROWS
+from likewise.split.measures import Measures
+from likewise.study.mixtures import Mixture
+
+
+def mixture(rows, columns=10, seed=0):
+    table = Mixture(columns, np.random.default_rng([seed, columns])).sample(rows)
+    return np.ascontiguousarray(table)
+
+
+def timed(split, table):
+    """The median time, and the labels of each run. Quick splits are run up to five times."""
+    seconds, labels = [], []
+    while len(labels) < 5 and sum(seconds) < 2:
+        start = time.perf_counter()
+        labels.append(split(table, len(labels)))
+        seconds.append(time.perf_counter() - start)
+    return np.median(seconds), labels
+
+
+def by_twinning(table, seed):
+    labels = np.zeros(len(table), int)
+    labels[twin(table, 4, u1=seed)] = 1
+    return labels
+
+
+def by_chance(table, seed):
+    return (np.random.default_rng(seed).permutation(len(table)) < len(table) // 4).astype(int)
+
+
+def by_criterion(criterion):
+    def split(table, seed):
+        X, y = table[:, :-1], table[:, -1]
+        return partition(X, y, criterion=criterion, random_state=seed).labels
+
+    split(mixture(500), 0)  # Loads the kernels.
+    return split
+
+
+def gap_of_means(table, labels):
+    gaps = table[labels == 1].mean(axis=0) - table[labels == 0].mean(axis=0)
+    return np.sqrt(np.mean((gaps / table.std(axis=0)) ** 2))
+
+
+def energy_distance(table, labels):
+    return Measures(table).energy(labels) if len(table) <= EXACT_ROWS else np.nan
+
+
+def race(criterion, sizes, with_peer):
+    measure = {"balance": gap_of_means, "energy": energy_distance}[criterion]
+    splits = {"random": by_chance, "Twinning": by_twinning, criterion: by_criterion(criterion)}
+    if not with_peer:
+        del splits["Twinning"]
+
+    def rows():
+        for size in sizes:
+            table = mixture(size)
+            for name, split in splits.items():
+                seconds, runs = timed(split, table)
+                value = np.mean([measure(table, labels) for labels in runs])
+                yield f"{size:,}", name, f"{seconds:.3g}", f"{value:.3g}"
+
+    print_table(["Rows", "Split", "Seconds", measure.__name__.replace("_", " ")], rows())
+
+
+def ellipsoid():
+    split, rows, gains = by_criterion("ellipsoid"), [], []
+    for columns in range(6, 16):
+        table = mixture(1500, columns)
+        measures = Measures(table)
+        seconds, runs = timed(split, table)
+        h = np.exp(np.mean([np.log(measures.h(labels)) for labels in runs]))
+        chance = np.median([measures.h(by_chance(table, seed)) for seed in range(50)])
+        gains.append(chance / h)
+        rows.append([columns, f"{chance:.3f}", f"{h:.5f}", f"{gains[-1]:.0f}", f"{seconds:.2f}"])
+    print_table(["Dimension", "H, random", "H, searched", "Times lower", "Seconds"], rows)
+    print(f"Geometric mean: {np.exp(np.mean(np.log(gains))):.0f} times lower")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("criterion", choices=["balance", "energy", "ellipsoid"])
+    parser.add_argument("rows", type=int, nargs="*")
+    parser.add_argument("--no-peer", action="store_true")
+    arguments = parser.parse_args()
+    if arguments.criterion == "ellipsoid":
+        ellipsoid()
+    else:
+        race(arguments.criterion, arguments.rows, not arguments.no_peer)
+
+
+if __name__ == "__main__":
+    main()
