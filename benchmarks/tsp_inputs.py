@@ -1,9 +1,11 @@
-"""The road-like families and the tuned peer that the TSP benchmarks share."""
+"""The families and the tuned peer that the TSP benchmarks share."""
 
 import time
 
 import numpy as np
 from elkai import _elkai
+
+from likewise import similar_instances
 
 LKH_SETTINGS = """RUNS = 1
 MAX_TRIALS = 50
@@ -44,6 +46,30 @@ def road_family(size, count, seed):
         log_heights = 0.87 * log_heights + generator.normal(0, 0.25, 16)
         centres = centres + generator.normal(0, 0.014, centres.shape)
     return family
+
+
+def one_way_family(size, count, seed):
+    """A road-like family in which each direction of each trip is up to 10% slower."""
+    slower = np.random.default_rng([seed, 1]).uniform(1, 1.1, (size, size))
+    return road_family(size, count, seed) * slower
+
+
+def paper_family(size, count, seed):
+    """Uniform random costs, of which 5% are drawn anew from one instance to the next."""
+    return similar_instances(size, count, random_state=seed)
+
+
+def unrelated_family(size, count, seed):
+    """Uniform random costs that share nothing."""
+    return similar_instances(size, count, change=1, random_state=seed)
+
+
+FAMILIES = {
+    "paper": paper_family,
+    "road": road_family,
+    "one-way": one_way_family,
+    "unrelated": unrelated_family,
+}
 
 
 def run_lkh(costs):

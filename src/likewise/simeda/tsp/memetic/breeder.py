@@ -81,12 +81,11 @@ class Breeder:
         """Descend from `tour` in place, starting only at edges that the best tour lacks."""
         graph, near, style = self._graph, self._shortlist, self.style
         settled = self._best_links if settled is None else settled
-        if not self._should_stop():
-            descend(graph, Neighbourhood(near, style.k, style.steps), tour, settled)
-            self.descents += 1
-        if style.portals and not self._should_stop():
-            near = with_portals(graph, near, tour)
-            descend(graph, Neighbourhood(near, style.k, style.steps), tour, settled)
+        descend(graph, Neighbourhood(near, style.k, style.steps), tour, settled, self._should_stop)
+        if style.portals:
+            wider = Neighbourhood(with_portals(graph, near, tour), style.k, style.steps)
+            descend(graph, wider, tour, settled, self._should_stop)
+        self.descents += 1
         return tour
 
     def brood(self, count: int, *, guided: bool) -> list[Ints]:

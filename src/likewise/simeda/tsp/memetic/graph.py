@@ -83,13 +83,18 @@ def weight(graph: Graph, a: int, b: int) -> float:
 @kernel
 def weigh_row(graph: Graph, a: int, row: Floats) -> None:
     """Write the weights from `a` to all nodes, with inf for `a` itself."""
-    if graph.directed:
-        for b in range(len(row)):
-            row[b] = weight(graph, a, b)
+    costs, own, cities = graph.costs, graph.penalties[a], len(graph.costs)
+    if graph.directed and a < cities:
+        for b in range(cities):
+            row[b] = np.inf
+            row[cities + b] = _capped(graph, costs[b, a]) + (own + graph.penalties[cities + b])
     else:
-        costs, penalties, own = graph.costs[a], graph.penalties, graph.penalties[a]
-        for b in range(len(row)):
-            row[b] = _capped(graph, costs[b]) + (own + penalties[b])
+        departures = costs[a % cities]
+        for b in range(cities):
+            row[b] = _capped(graph, departures[b]) + (own + graph.penalties[b])
+        for b in range(cities, len(row)):
+            row[b] = np.inf
+    row[a - cities] = -np.inf  # The twin, or without twins `a` itself.
     row[a] = np.inf
 
 

@@ -47,7 +47,7 @@ class MemeticTsp:
         initial: Ints | None,
         should_stop: Callable[[], bool],
     ) -> None:
-        self._costs = costs
+        self._costs, self._generator, self._should_stop = costs, generator, should_stop
         self._rank = (math.inf, math.inf)
         self._arrivals: list[Ints] = []
         self._seen: deque[Migrant] = deque(maxlen=32)
@@ -85,6 +85,9 @@ class MemeticTsp:
         breeder = self._breeder
         if breeder.is_optimal:
             return
+        if self._broods == 0 and self._is_nearly_symmetric():
+            cities = self._best_without_directions()
+            self._arrivals += [cities, cities[::-1].copy()]
         tours = self._repaired_arrivals()
         if not self._is_stale:
             tours += breeder.brood(breeder.style.brood, guided=self._broods > 0)
@@ -114,6 +117,24 @@ class MemeticTsp:
     @property
     def _is_stale(self) -> bool:
         return self._fruitless >= self._breeder.style.patience
+
+    def _is_nearly_symmetric(self) -> bool:
+        """Whether directions matter, but the best tour is not much longer backwards."""
+        graph, _, _, scale = self._breeder.landscape
+        if not graph.directed or self.value == math.inf:
+            return False
+        surcharges = self._costs[np.roll(self.best, -1), self.best] - self._emigrant.legs
+        return np.minimum(surcharges, scale).mean() < scale / 4
+
+    def _best_without_directions(self) -> Ints:
+        """A good tour for the mean of the two directions, where moves may reverse stretches."""
+        costs, should_stop = (self._costs + self._costs.T) / 2, self._should_stop
+        island = MemeticTsp(
+            costs, self._generator, relative=None, initial=None, should_stop=should_stop
+        )
+        while not (island.done or should_stop()):
+            island.step()
+        return island.best
 
     def _repaired_arrivals(self) -> list[Ints]:
         arrivals, self._arrivals = self._arrivals, []

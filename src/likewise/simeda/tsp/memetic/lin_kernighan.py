@@ -1,17 +1,18 @@
 """Lin and Kernighan's variable-depth search, with a sequential k-opt move as its step."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from likewise.arrays import Floats, Ints
+from likewise.arrays import Bools, Floats, Ints
 from likewise.kernels import kernel
 from likewise.simeda.tsp.memetic.graph import NODE, ROUNDING, Graph, linked, unsigned, weight
 from likewise.simeda.tsp.memetic.moves import Route, make_move, new_route, reconnection
 from likewise.simeda.tsp.memetic.shortlists import Shortlist
 
-# A descent gives up after trying this many moves, which keeps a kernel call short.
-_MAX_TRIES = 20_000_000
+_TRIES_A_CALL = 10_000_000
+"""Moves tried between two looks at the clock. Making one counts as several."""
 
 
 class Neighbourhood(NamedTuple):
@@ -31,18 +32,34 @@ class _Chain(NamedTuple):
     choices: Ints
 
 
-@kernel
-def descend(graph: Graph, neighbourhood: Neighbourhood, tour: Ints, settled: Ints) -> None:
+def descend(
+    graph: Graph,
+    neighbourhood: Neighbourhood,
+    tour: Ints,
+    settled: Ints,
+    should_stop: Callable[[], bool],
+) -> None:
     """Improve `tour` in place. No chain starts by removing an edge of the links `settled`."""
+    queued = np.ones(len(tour), bool)
+    while not should_stop() and _work_off(graph, neighbourhood, tour, settled, queued):
+        pass
+
+
+@kernel
+def _work_off(
+    graph: Graph, neighbourhood: Neighbourhood, tour: Ints, settled: Ints, queued: Bools
+) -> int:
+    """Start chains at queued nodes and queue those that they touch. Returns how many still wait."""
     size, k = len(tour), neighbourhood.k
     route = new_route(graph, tour)
     moves = np.empty((neighbourhood.steps, 2 * k), NODE)
     chain = _Chain(moves, np.empty(2 * k, NODE), np.empty(k), np.empty(k, NODE))
-    queue, queued = np.empty(size, NODE), np.empty(size, NODE)
-    for place in range(size):
-        queue[place], queued[place] = tour[place], True
-    head, waiting, tries = 0, size, 0
-    while waiting and tries < _MAX_TRIES:
+    queue = np.empty(size, NODE)
+    head = waiting = tries = 0
+    for node in tour:
+        queue[waiting] = node
+        waiting += queued[node]
+    while waiting and tries < _TRIES_A_CALL:
         first = queue[head]
         head, waiting, queued[first] = (head + 1) % size, waiting - 1, False
         for second in (route.links[first, 0], route.links[first, 1]):
@@ -59,6 +76,7 @@ def descend(graph: Graph, neighbourhood: Neighbourhood, tour: Ints, settled: Int
                     waiting += 1
             if touched:
                 break
+    return waiting
 
 
 @kernel(_nrt=False)
@@ -75,7 +93,7 @@ def _improve(
     for step in range(len(moves)):
         trial[0], trial[1] = first, second
         edges, gain, peak, tried = _search(graph, neighbourhood, route, chain, step, gain, peak)
-        tries += tried
+        tries += tried + len(route.tour) // 16
         if edges:
             make_move(graph, route, moves[step], edges)
             return 2 * (k * step + edges), tries
@@ -140,13 +158,13 @@ def _search(
         if repeated:
             continue
         trial[2 * level], trial[2 * level + 1] = a, b
-        if improves or (level + 1 == k and step + 1 < steps):
-            if reconnection(route.places, route.cuts, trial, level + 1):
-                for index in range(2 * level + 2):
-                    moves[step, index] = trial[index]
-                if improves:
-                    return level + 1, opened, peak, tries
-                best = opened
+        is_wanted = improves or (level + 1 == k and step + 1 < steps)
+        if is_wanted and reconnection(route.places, route.cuts, trial, level + 1):
+            for index in range(2 * level + 2):
+                moves[step, index] = trial[index]
+            if improves:
+                return level + 1, opened, peak, tries
+            best = opened
         if level + 1 < k:
             gains[level], choices[level] = gain, choice
             level, gain, choice = level + 1, opened, 0

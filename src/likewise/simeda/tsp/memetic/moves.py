@@ -12,8 +12,8 @@ from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
 from likewise.simeda.tsp.memetic.graph import NODE, Graph, link, unsigned, weight
 
-MAX_EDGES = 7
-"""The most that a move may exchange, as the ends of its edges are numbered in four bits."""
+_MAX_EDGES = 7
+"""The most that a move may exchange: a digit for each of their ends must fit in an integer."""
 
 
 class Route(NamedTuple):
@@ -40,7 +40,7 @@ def new_route(graph: Graph, tour: Ints) -> Route:
         node = tour[place]
         places[node] = place
         weights[node, 0] = weights[tour[place - 1], 1] = weight(graph, tour[place - 1], node)
-    return Route(tour, places, links, weights, np.empty(MAX_EDGES, NODE), np.empty(size, NODE))
+    return Route(tour, places, links, weights, np.empty(_MAX_EDGES, NODE), np.empty(size, NODE))
 
 
 @kernel(_nrt=False)
