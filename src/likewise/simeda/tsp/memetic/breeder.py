@@ -65,11 +65,10 @@ class Breeder:
         self._stream, self._should_stop = stream, should_stop
         self._graph, _, self._candidates, _ = landscape
         self._shortlist = shortlist(self._candidates, math.inf)
-        self._no_links = no_links(self._graph)
         self._best_links = no_links(self._graph)
 
     def follow(self, best: Ints) -> None:
-        """Take a new best tour as the guide, and drop the edges that no better tour can have."""
+        """Take note of a new best tour, and drop the edges that no better one can have."""
         link(best, self._best_links)
         gap = tour_weight(self._graph, best) - self.landscape.tree.weight
         self._shortlist = shortlist(self._candidates, gap)
@@ -78,7 +77,7 @@ class Breeder:
         self.is_optimal = relative_gap < 1e-12
 
     def improved(self, tour: Ints, settled: Ints | None = None) -> Ints:
-        """Descend from `tour` in place, starting only at edges that the best tour lacks."""
+        """Descend from `tour` in place, never starting at the links `settled` (the best tour's)."""
         graph, near, style = self._graph, self._shortlist, self.style
         settled = self._best_links if settled is None else settled
         descend(graph, Neighbourhood(near, style.k, style.steps), tour, settled, self._should_stop)
@@ -88,12 +87,11 @@ class Breeder:
         self.descents += 1
         return tour
 
-    def brood(self, count: int, *, guided: bool) -> list[Ints]:
-        """New local optima, from walks that follow the best tour in part or not at all."""
-        guide = self._best_links if guided else self._no_links
-        tours = [self.improved(self._walk(guide))]
+    def brood(self, count: int) -> list[Ints]:
+        """New local optima: at least one, and `count` unless time runs out."""
+        tours = [self.improved(self._walk())]
         while len(tours) < count and not self._should_stop():
-            tours.append(self.improved(self._walk(guide)))
+            tours.append(self.improved(self._walk()))
         return tours
 
     def outsider(self, members: int) -> Ints:
@@ -101,7 +99,7 @@ class Breeder:
         tours: list[Ints] = []
         previous = no_links(self._graph)
         while not tours or (len(tours) < members and not self._should_stop()):
-            tours.append(self.improved(self._walk(self._no_links), previous))
+            tours.append(self.improved(self._walk(), previous))
             link(tours[-1], previous)
         return self.winner(tours)
 
@@ -115,5 +113,5 @@ class Breeder:
                 break
         return min(population, key=lambda tour: tour_weight(graph, tour)).copy()
 
-    def _walk(self, guide: Ints) -> Ints:
-        return walk(self._graph, self._candidates, guide, self._stream)
+    def _walk(self) -> Ints:
+        return walk(self._graph, self._candidates, self._stream)

@@ -63,7 +63,7 @@ class MemeticTsp:
         landscape = explore(graph, penalties, stream, should_stop)
         self._breeder: Breeder = Breeder(landscape, style, stream, should_stop)
 
-        tours = self._repaired_arrivals() or self._breeder.brood(1, guided=False)
+        tours = self._repaired_arrivals() or self._breeder.brood(1)
         if initial is not None:
             start = nodes_of(graph, initial)
             tours += [start, self._breeder.improved(start.copy())]
@@ -90,7 +90,7 @@ class MemeticTsp:
             self._arrivals += [cities, cities[::-1].copy()]
         tours = self._repaired_arrivals()
         if not self._is_stale:
-            tours += breeder.brood(breeder.style.brood, guided=self._broods > 0)
+            tours += breeder.brood(breeder.style.brood)
             self._broods += 1
             self._fruitless += 1
         elif not tours:

@@ -8,7 +8,7 @@ import numpy as np
 from likewise.arrays import Floats
 from likewise.simeda.tsp.memetic.ascent import ascend, centred, levelled, sparse_edges
 from likewise.simeda.tsp.memetic.candidates import Candidates, alpha_nearest, alpha_scale
-from likewise.simeda.tsp.memetic.graph import ROUNDING, Graph, no_links
+from likewise.simeda.tsp.memetic.graph import ROUNDING, Graph
 from likewise.simeda.tsp.memetic.one_tree import OneTree, minimum_one_tree
 from likewise.simeda.tsp.memetic.sampling import walk
 from likewise.streams import Stream
@@ -51,7 +51,7 @@ def explore(
         if should_stop():
             break
         graph, tree, candidates, scale = landscape
-        tour = walk(graph, candidates, no_links(graph), stream)
+        tour = walk(graph, candidates, stream)
         edges = sparse_edges(graph, candidates, tour)
         change = ascend(*edges, len(tour), damping * scale * lengths)
         raised = _penalised(graph, graph.penalties + change)

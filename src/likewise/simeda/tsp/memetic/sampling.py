@@ -5,19 +5,15 @@ import numpy as np
 from likewise.arrays import Ints
 from likewise.kernels import kernel
 from likewise.simeda.tsp.memetic.candidates import Candidates
-from likewise.simeda.tsp.memetic.graph import NODE, Graph, linked, weight
+from likewise.simeda.tsp.memetic.graph import NODE, Graph, weight
 from likewise.streams import Stream, uniform
 
 _PASS_OVER = 0.2
 
 
 @kernel
-def walk(graph: Graph, candidates: Candidates, guide: Ints, stream: Stream) -> Ints:
-    """A tour that follows the links `guide` where the 1-tree agrees with them.
-
-    Elsewhere it takes a candidate, most often the first that is free, and failing that the nearest
-    free node.
-    """
+def walk(graph: Graph, candidates: Candidates, stream: Stream) -> Ints:
+    """A tour that goes on to a free candidate, most often the first, or else the nearest node."""
     size, cities = len(graph.penalties), len(graph.costs)
     tour, places = np.empty(size, NODE), np.empty(size, NODE)
     for node in range(size):
@@ -30,15 +26,12 @@ def walk(graph: Graph, candidates: Candidates, guide: Ints, stream: Stream) -> I
         if graph.directed and node < cities:
             node += cities
             continue
-        choice, chosen = -1, False
-        for rank in range(candidates.nodes.shape[1]):
-            other = candidates.nodes[node, rank]
+        choice = -1
+        for other in candidates.nodes[node]:
             if places[other] > place:
-                if candidates.alphas[node, rank] == 0 and linked(guide, node, other):
-                    choice = other
+                choice = other
+                if uniform(stream) >= _PASS_OVER:
                     break
-                if not chosen:
-                    choice, chosen = other, uniform(stream) >= _PASS_OVER
         if choice < 0:
             lightest = np.inf
             for other in tour[place + 1 :]:
