@@ -3,6 +3,9 @@ from itertools import permutations
 import numpy as np
 import pytest
 
+from likewise.simeda.tsp.memetic.graph import new_graph
+from likewise.streams import new_stream
+
 
 def _plane(size, generator):
     points = generator.random((size, 2))
@@ -51,3 +54,40 @@ def brute_force(length):
         return length(costs, tours).min()
 
     return shortest
+
+
+@pytest.fixture
+def stream(generator):
+    return new_stream(generator)
+
+
+@pytest.fixture
+def penalised(generator):
+    """Gives the graph of some costs random penalties."""
+
+    def penalise(costs):
+        graph = new_graph(costs)
+        return graph._replace(penalties=generator.integers(-8, 8, len(graph.penalties)) / 64)
+
+    return penalise
+
+
+@pytest.fixture
+def weights_of():
+    """A graph's weight matrix, stated in NumPy."""
+
+    def weights(graph):
+        matrix = np.minimum(graph.costs, 2 * len(graph.costs) * graph.largest)
+        if graph.directed:
+            np.fill_diagonal(matrix, -np.inf)
+            closed = np.full_like(matrix, np.inf)
+            matrix = np.block([[closed, matrix.T], [matrix, closed]])
+        np.fill_diagonal(matrix, np.inf)
+        return matrix + (graph.penalties[:, None] + graph.penalties)
+
+    return weights
+
+
+@pytest.fixture
+def edges_of():
+    return lambda tour: {frozenset(edge) for edge in zip(tour, np.roll(tour, 1), strict=True)}

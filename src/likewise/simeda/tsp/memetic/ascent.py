@@ -9,7 +9,7 @@ from likewise.simeda.tsp.memetic.graph import NODE, Graph, link, linked, weigh_r
 from likewise.simeda.tsp.memetic.one_tree import two_lightest
 
 
-@kernel(fastmath={"reassoc"})
+@kernel
 def centred(graph: Graph) -> Floats:
     """Minus each node's mean cost. This cancels what belongs to a city, such as a service time."""
     size = len(graph.penalties)

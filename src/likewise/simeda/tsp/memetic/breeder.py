@@ -8,7 +8,7 @@ import numpy as np
 
 from likewise.arrays import Ints
 from likewise.simeda.tsp.memetic.crossover import evolve
-from likewise.simeda.tsp.memetic.graph import link, no_links, tour_weight
+from likewise.simeda.tsp.memetic.graph import ROUNDING, link, no_links, tour_weight
 from likewise.simeda.tsp.memetic.landscape import Landscape
 from likewise.simeda.tsp.memetic.lin_kernighan import Neighbourhood, descend
 from likewise.simeda.tsp.memetic.sampling import walk
@@ -34,8 +34,8 @@ class Style(NamedTuple):
 # optimal. In the plane many quick descents and crossover do better. A wide gap means clusters.
 _UNDIRECTED = (
     Style(gap=0.004, k=6, steps=15, brood=2, patience=4),
-    Style(gap=0.03, k=3, steps=50, brood=10, patience=2),
-    Style(gap=math.inf, k=3, steps=50, brood=10, patience=2, portals=True),
+    Style(gap=0.03, k=3, steps=15, brood=8, patience=2),
+    Style(gap=math.inf, k=3, steps=15, brood=8, patience=2, portals=True),
 )
 # Only moves of odd k keep a tour's direction. They find less, so crossover gets more tours.
 _DIRECTED = (
@@ -70,11 +70,12 @@ class Breeder:
     def follow(self, best: Ints) -> None:
         """Take note of a new best tour, and drop the edges that no better one can have."""
         link(best, self._best_links)
-        gap = tour_weight(self._graph, best) - self.landscape.tree.weight
+        weight = tour_weight(self._graph, best)
+        gap = weight - self.landscape.tree.weight
         self._shortlist = shortlist(self._candidates, gap)
         relative_gap = gap / (self.landscape.scale * len(self._graph.costs))
         self.style = next(style for style in self._styles if relative_gap <= style.gap)
-        self.is_optimal = relative_gap < 1e-12
+        self.is_optimal = gap <= ROUNDING * abs(weight)
 
     def improved(self, tour: Ints, settled: Ints | None = None) -> Ints:
         """Descend from `tour` in place, never starting at the links `settled` (the best tour's)."""

@@ -28,7 +28,7 @@ class Graph(NamedTuple):
 
     costs: Floats
     largest: float
-    """The largest finite magnitude among the costs, or 1 if that is 0."""
+    """The largest finite magnitude among the costs, kept well above 0."""
     directed: bool
     penalties: Floats
 
@@ -36,7 +36,7 @@ class Graph(NamedTuple):
 def new_graph(costs: Floats) -> Graph:
     """The graph of a cost matrix, without penalties."""
     largest, directed = _survey(costs)
-    return Graph(costs, largest or 1.0, directed, np.zeros(len(costs) * (1 + directed)))
+    return Graph(costs, max(largest, 1e-100), directed, np.zeros(len(costs) * (1 + directed)))
 
 
 def no_links(graph: Graph) -> Ints:

@@ -27,9 +27,8 @@ class OneTree(NamedTuple):
 def two_lightest(row: Floats) -> tuple[float, float]:
     """The least two of some weights, in order."""
     lightest = second = np.inf
-    for edge in row:
-        if edge < second:
-            lightest, second = min(lightest, edge), max(lightest, edge)
+    for index in range(len(row)):
+        lightest, second = min(lightest, row[index]), min(second, max(lightest, row[index]))
     return lightest, second
 
 
