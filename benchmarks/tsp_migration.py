@@ -1,4 +1,4 @@
-"""The CPU time in which a TSP family gets close to its best known tours, with and without migration.
+"""How soon a TSP family gets close to its best known tours, with and without migration.
 
 python benchmarks/tsp_migration.py [--kinds paper road] [--sizes 100 250 500] [--families 5]
 """

@@ -148,3 +148,14 @@ def test_published_optima_up_to_200_cities(reference_data):
             if island.value > float(row["value"]):
                 island.step()
         assert island.value == float(row["value"]), row["name"]
+
+
+def test_a_set_up_cut_short_gives_a_local_optimum_and_is_made_up_for(make_costs):
+    costs, is_late = make_costs(200), [True]
+    island = new_island(costs, should_stop=lambda: is_late[0])
+    shortest = finished(costs).value
+    assert island.value < 1.2 * shortest
+    is_late[0] = False
+    while not island.done:
+        island.step()
+    assert island.value < 1.001 * shortest

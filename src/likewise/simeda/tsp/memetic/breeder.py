@@ -63,23 +63,23 @@ class Breeder:
         self.is_optimal = False
         self.descents = 0
         self._stream, self._should_stop = stream, should_stop
-        self._graph, _, self._candidates, _ = landscape
-        self._shortlist = shortlist(self._candidates, math.inf)
-        self._best_links = no_links(self._graph)
+        self._shortlist = shortlist(landscape.candidates, math.inf)
+        self._best_links = no_links(landscape.graph)
 
     def follow(self, best: Ints) -> None:
         """Take note of a new best tour, and drop the edges that no better one can have."""
         link(best, self._best_links)
-        weight = tour_weight(self._graph, best)
-        gap = weight - self.landscape.tree.weight
-        self._shortlist = shortlist(self._candidates, gap)
-        relative_gap = gap / (self.landscape.scale * len(self._graph.costs))
+        graph, tree, candidates, scale = self.landscape
+        weight = tour_weight(graph, best)
+        gap = weight - tree.weight
+        self._shortlist = shortlist(candidates, gap)
+        relative_gap = gap / (scale * len(graph.costs))
         self.style = next(style for style in self._styles if relative_gap <= style.gap)
         self.is_optimal = gap <= ROUNDING * abs(weight)
 
     def improved(self, tour: Ints, settled: Ints | None = None) -> Ints:
         """Descend from `tour` in place, never starting at the links `settled` (the best tour's)."""
-        graph, near, style = self._graph, self._shortlist, self.style
+        graph, near, style = self.landscape.graph, self._shortlist, self.style
         settled = self._best_links if settled is None else settled
         descend(graph, Neighbourhood(near, style.k, style.steps), tour, settled, self._should_stop)
         if style.portals:
@@ -98,7 +98,7 @@ class Breeder:
     def outsider(self, members: int) -> Ints:
         """The winner of a population that knows nothing of the best tour."""
         tours: list[Ints] = []
-        previous = no_links(self._graph)
+        previous = no_links(self.landscape.graph)
         while not tours or (len(tours) < members and not self._should_stop()):
             tours.append(self.improved(self._walk(), previous))
             link(tours[-1], previous)
@@ -115,4 +115,4 @@ class Breeder:
         return min(population, key=lambda tour: tour_weight(graph, tour)).copy()
 
     def _walk(self) -> Ints:
-        return walk(self._graph, self._candidates, self._stream)
+        return walk(self.landscape.graph, self.landscape.candidates, self._stream)

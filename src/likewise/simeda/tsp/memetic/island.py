@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -60,8 +61,9 @@ class MemeticTsp:
             kin = relative._breeder
             if self._arrivals and kin.landscape.graph.directed == graph.directed:
                 penalties, style = kin.landscape.graph.penalties, kin.style
-        landscape = explore(graph, penalties, stream, should_stop)
-        self._breeder: Breeder = Breeder(landscape, style, stream, should_stop)
+        self._explore = partial(explore, graph, penalties, stream, should_stop)
+        self._breeder: Breeder = Breeder(self._explore(), style, stream, should_stop)
+        self._was_cut_short = should_stop()
 
         tours = self._repaired_arrivals() or self._breeder.brood(1)
         if initial is not None:
@@ -85,6 +87,10 @@ class MemeticTsp:
         breeder = self._breeder
         if breeder.is_optimal:
             return
+        if self._was_cut_short:
+            breeder.landscape = self._explore()
+            breeder.follow(self._tour)
+            self._was_cut_short = self._should_stop()
         if self._broods == 0 and self._is_nearly_symmetric():
             cities = self._best_without_directions()
             self._arrivals += [cities, cities[::-1].copy()]

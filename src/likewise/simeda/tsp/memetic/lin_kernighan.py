@@ -41,7 +41,7 @@ def descend(
 ) -> None:
     """Improve `tour` in place. No chain starts by removing an edge of the links `settled`."""
     queued = np.ones(len(tour), bool)
-    while not should_stop() and _work_off(graph, neighbourhood, tour, settled, queued):
+    while _work_off(graph, neighbourhood, tour, settled, queued) and not should_stop():
         pass
 
 
