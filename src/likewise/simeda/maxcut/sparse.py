@@ -31,8 +31,6 @@ _COLDEST = 0.12
 """Temperatures, in units of the spread of a typical vertex's gain."""
 _FAINT = (0.15, 0.4)
 """In the same units, the weights above which edges fuse their ends into a block."""
-_BLOCK_SWEEPS = 300
-"""Blocks are searched once annealing is this long, when they add little to its cost."""
 _ALLOWANCES = -np.log((np.arange(2**12) + 0.5) / 2**12)
 """Quantiles of the exponential distribution: the loss that Metropolis accepts at temperature 1."""
 
@@ -79,7 +77,7 @@ class SparseIsland(CutIsland):
         if self.value > -math.inf:
             differs = child ^ self.best
             take_better_parts(self._graph, child, self.best)
-            for faint in self._faint if self._sweeps >= _BLOCK_SWEEPS else ():
+            for faint in self._faint:
                 if self._should_stop():
                     break
                 coarse, blocks = contract(self._graph, child, differs, faint)
