@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from likewise.arrays import Array, Ints
+from likewise.arrays import Array, Bools, Ints
 from likewise.kernels import kernel
 from likewise.simeda.family import Setup
 from likewise.simeda.maxcut.graph import Graph
@@ -13,10 +13,11 @@ from likewise.simeda.maxcut.tabu import Walk, advance, new_walk, start
 from likewise.streams import Stream, below, random_bits
 
 _ELITES = 12
-_INHERITED = 4
-"""How many of a relative's elites an island starts from. More would crowd out its own finds."""
+_EMIGRANTS = 8
 _SEARCHES = 8
 """Tabu searches in a generation."""
+_FOLLOW_UPS = 2
+"""How many of them go on from the most promising migrants."""
 _MOVES_A_VERTEX = 5
 _MUTATION = 0.1
 """The share of a child's vertices that are flipped at random."""
@@ -28,6 +29,9 @@ _BYTES_A_CALL = 2**29
 """Weights read between two looks at the clock: some hundredths of a second."""
 _VACANT = -(2**62)
 
+Elite = tuple[Array, Ints, Bools]
+"""The cuts, their scores, and which are migrants that no full search has started from."""
+
 
 class DenseIsland(CutIsland):
     """A small, diverse elite. When it is stuck, it is replaced and the tabu tenure changes."""
@@ -37,18 +41,14 @@ class DenseIsland(CutIsland):
         self._walk = new_walk(graph)
         self._elites = np.zeros((_ELITES, graph.size), np.int8)
         self._scores = np.full(_ELITES, _VACANT)
+        self._unexplored = np.zeros(_ELITES, bool)
         self._best_score = _VACANT
         self._idle = self._stuck = self._restarts = 0
-        if setup.relative is not None:
-            self.receive(setup.relative.best)
-        if isinstance(setup.relative, DenseIsland):
-            ranking = (-setup.relative._scores).argsort(kind="stable")
-            self._arrivals.extend(setup.relative._elites[ranking[1:_INHERITED]])
         self.step()
 
     def step(self) -> None:
         if self._stuck >= _PATIENCE * (3 + self._restarts // 3):
-            self._scores[:] = _VACANT
+            self._scores[:], self._unexplored[:] = _VACANT, False
             self._restarts += 1
         before = self._scores.max()
         self._search()
@@ -60,41 +60,68 @@ class DenseIsland(CutIsland):
             self._offer(self._elites[leader])
         self.done = self._idle >= _PATIENCE
 
+    def emigrants(self) -> Array:
+        """The best elites. A neighbour's optimum often lies in one of the lesser valleys."""
+        ranking = (-self._scores).argsort(kind="stable")[:_EMIGRANTS]
+        return self._elites[ranking[self._scores[ranking] != _VACANT]]
+
     def _search(self) -> None:
         graph, size = self._graph, self._graph.size
         # Random weights do best with a short tenure, and many ties call for a longer one.
         tenure = max(1, min((size // 200 + 2) << self._restarts % 3, size // 6))
         moves = _MOVES_A_VERTEX * size
-        arrivals = np.array(self._arrivals, np.int8).reshape(-1, size)
-        self._arrivals = []
+        elite = (self._elites, self._scores, self._unexplored)
+        if self._arrivals:
+            arrivals, self._arrivals = np.array(self._arrivals), []
+            self.evaluations += _repair(graph, self._walk, elite, arrivals, self._stream)
         at_once = max(1, _BYTES_A_CALL // (_MOVES_A_VERTEX * graph.rows.nbytes))
         for first in range(0, _SEARCHES, at_once):
             if first and self._should_stop():
                 break
             turns = (first, min(first + at_once, _SEARCHES))
-            elite = (self._elites, self._scores)
-            _breed(graph, self._walk, elite, arrivals, turns, moves, tenure, self._stream)
+            _breed(graph, self._walk, elite, turns, moves, tenure, self._stream)
             self.evaluations += moves * (turns[1] - first)
+
+
+@kernel
+def _repair(graph: Graph, walk: Walk, elite: Elite, arrivals: Array, stream: Stream) -> int:
+    """Take each arrival to a nearby peak and let it compete. Return the number of moves."""
+    moves = graph.size // 2
+    for index in range(len(arrivals)):
+        for j in range(graph.size):
+            walk.cut[j] = arrivals[index, j]
+        start(graph, walk, np.int64(1), stream)
+        raw = walk.state[0].score
+        advance(graph, walk, moves, stream)
+        # A random cut scores about 0. One that is little better comes from an unrelated graph.
+        if raw < walk.state[0].best // 2:
+            return (index + 1) * moves
+        _admit(elite, walk.cut, walk.state[0].best, np.bool_(True))
+    return len(arrivals) * moves
 
 
 @kernel
 def _breed(
     graph: Graph,
     walk: Walk,
-    elite: tuple[Array, Ints],
-    arrivals: Array,
+    elite: Elite,
     turns: tuple[int, int],
     moves: int,
     tenure: int,
     stream: Stream,
 ) -> None:
-    """Search from each arrival (or else one random cut), then from children of the elites."""
-    cuts, scores = elite
+    """Search from the best unexplored migrants, or else a random cut, and then from children."""
+    cuts, scores, unexplored = elite
     cut = walk.cut
     for turn in range(turns[0], turns[1]):
-        if turn < len(arrivals):
+        lead = -1
+        for rival in range(len(cuts)):
+            if unexplored[rival] and (lead < 0 or scores[rival] > scores[lead]):
+                lead = rival
+        if turn < _FOLLOW_UPS and lead >= 0:
+            unexplored[lead] = False
             for j in range(len(cut)):
-                cut[j] = arrivals[turn, j]
+                cut[j] = cuts[lead, j]
         elif turn == 0 or scores[_weakest(scores)] == _VACANT:
             for j in range(len(cut)):
                 cut[j] = np.int64(random_bits(stream)) & 1
@@ -104,7 +131,7 @@ def _breed(
             _cross(cuts[mother], cuts[father], cut, stream)
         start(graph, walk, tenure, stream)
         advance(graph, walk, moves, stream)
-        _admit(cuts, scores, cut, walk.state[0].best)
+        _admit(elite, cut, walk.state[0].best, np.bool_(False))
 
 
 @kernel
@@ -120,17 +147,18 @@ def _cross(mother: Array, father: Array, child: Array, stream: Stream) -> None:
 
 
 @kernel
-def _admit(cuts: Array, scores: Ints, cut: Array, score: int) -> None:
+def _admit(elite: Elite, cut: Array, score: int, is_migrant: np.bool_) -> None:
     """A tournament with the cut's nearest kin among the elites, or else with the weakest."""
+    cuts, scores, unexplored = elite
     size = len(cut)
     rival, nearest = _weakest(scores), int(_KINSHIP * size) + 1
-    for elite in range(len(cuts)):
-        differences = _differences(cut, cuts[elite])
+    for place in range(len(cuts)):
+        differences = _differences(cut, cuts[place])
         distance = min(differences, size - differences)
-        if distance < nearest and scores[elite] != _VACANT:
-            rival, nearest = elite, distance
+        if distance < nearest and scores[place] != _VACANT:
+            rival, nearest = place, distance
     if score > scores[rival]:
-        scores[rival] = score
+        scores[rival], unexplored[rival] = score, is_migrant
         for j in range(size):
             cuts[rival, j] = cut[j]
 

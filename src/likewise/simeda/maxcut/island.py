@@ -19,11 +19,11 @@ class CutIsland(ABC):
     """
 
     best: Array
-    done: bool
 
     def __init__(self, weights: Any, graph: Graph, setup: Setup) -> None:
         self.value = -math.inf
         self.evaluations = 0
+        self.done = False
         self._weights, self._graph = weights, graph
         self._generator, self._stream = setup.generator, new_stream(setup.generator)
         self._should_stop = setup.should_stop
@@ -32,18 +32,25 @@ class CutIsland(ABC):
         if setup.initial is not None:
             self._offer(setup.initial)
             self._arrivals.append(setup.initial)
+        if setup.relative is not None:
+            self.receive(setup.relative.emigrants())
 
     @abstractmethod
     def step(self) -> None:
         """Repair the arrivals and search on."""
 
     def emigrants(self) -> Array:
-        return self.best
+        """Good cuts, one a row and the best first."""
+        return self.best[None]
 
     def receive(self, migrants: Array) -> None:
-        if self._is_new(migrants):
-            self._arrivals.append(migrants)
-            self.done = False
+        # Only news of a better cut wakes an island, or neighbours would keep each other up.
+        for cut in migrants:
+            if self._is_new(cut):
+                self._arrivals.append(cut)
+                self.done = False
+            elif self.done:
+                break
 
     def _offer(self, cut: Array) -> None:
         value = float(cut_values(self._weights, cut[None])[0])

@@ -47,8 +47,6 @@ class SparseIsland(CutIsland):
         self._unit = float(np.median(spreads[spreads > 0])) if spreads.any() else 0.0
         lightest = np.abs(graph.weights).min(initial=2**62)
         self._faint = [self._unit * share for share in _FAINT if self._unit * share > lightest]
-        if setup.relative is not None:
-            self.receive(setup.relative.best)
         self.step()
 
     def step(self) -> None:
