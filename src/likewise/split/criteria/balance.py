@@ -10,6 +10,7 @@ from likewise.split.algebra import add_rows
 from likewise.split.assignment import Pair
 from likewise.split.criteria.base import Tally, Task
 from likewise.split.criteria.losses import HoldoutLosses
+from likewise.split.criteria.pilots import FEW_ROWS
 from likewise.split.criteria.terms import Terms, bulk
 from likewise.split.moves import Pool, draw_moves
 from likewise.split.tabu import Move, Objective
@@ -17,7 +18,6 @@ from likewise.streams import Stream, new_stream
 
 _DRAWN_MOVES = 512
 _OUTLIER_REACH = 3
-_REFITS = 4
 
 
 class Balance:
@@ -61,11 +61,12 @@ class Balance:
         if len(self.movable):
             yield (first := self._objective(pair))
             if self._can_refit():
-                for _ in range(_REFITS):
+                for _ in range(4 if self.task.rows <= FEW_ROWS else 2):
                     self._refit()
                     again = self._objective(pair)
                     # Each needless swap makes the refit a little stale.
                     again.goal = max(again.goal, 1.3 * first.value)
+                    again.patience, again.restarts = 4, 0
                     yield again
 
     def score(self) -> float:

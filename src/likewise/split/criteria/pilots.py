@@ -8,6 +8,7 @@ from likewise.split.criteria.trees import extra_trees
 from likewise.split.encoding import sample_rows
 from likewise.split.gram import gram_matrix, tiles
 
+FEW_ROWS = 1500  # Up to here, finer pilots cost little.
 _NEIGHBOURS, _CANDIDATE_NEIGHBOURS = 5, 14
 
 
@@ -36,7 +37,7 @@ def linear_ridge(basis: Floats, outputs: Floats) -> Ridge:
 
 def kernel_ridge(points: Floats, outputs: Floats, generator: np.random.Generator) -> Ridge:
     """A smooth and a sharp Gaussian kernel ridge, on a sample of landmarks."""
-    landmarks = points[sample_rows(len(points), 160 if len(points) <= 1500 else 96, generator)]
+    landmarks = points[sample_rows(len(points), 160 if len(points) <= FEW_ROWS else 96, generator)]
     bandwidth = np.sqrt(points.var(axis=0).sum() or 1) / 2
     basis = np.empty((len(points), len(landmarks)))
     for rows, columns, tile in tiles(points, landmarks, bandwidth):

@@ -1,0 +1,116 @@
+"""The default criterion is steady, and stays fair where balancing tends to mislead."""
+
+import numpy as np
+import pytest
+from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.linear_model import Ridge
+from sklearn.neighbors import KNeighborsRegressor
+
+from likewise import partition
+from likewise.split.criteria import pilots
+from likewise.split.criteria.trees import extra_trees
+
+
+def regression(rows, seed=0, columns=3):
+    generator = np.random.default_rng(seed)
+    X = generator.normal(size=(rows, columns))
+    return X, X[:, 0] + np.sin(2 * X[:, 1]) + generator.normal(0, 0.5, rows)
+
+
+def predictions(X, y, test):
+    """Three nearest neighbours: a model that overfits, and is not among the pilots."""
+    distances = ((X[test, None] - X[~test]) ** 2).sum(axis=2)
+    return y[~test][np.argsort(distances, axis=1)[:, :3]].mean(axis=1)
+
+
+def error(X, y, labels):
+    return np.mean((predictions(X, y, labels == 1) - y[labels == 1]) ** 2)
+
+
+def test_the_test_score_is_steady_and_unbiased():
+    gaps = []
+    for seed in range(12):
+        X, y = regression(200, seed)
+        splits = [partition(X, y, random_state=10 * seed + turn).labels for turn in range(3)]
+        generator = np.random.default_rng(seed)
+        chance = [error(X, y, generator.permutation(splits[0])) for _ in range(60)]
+        gaps += [(error(X, y, labels) - np.mean(chance)) / np.std(chance) for labels in splits]
+    assert np.mean(np.square(gaps)) < 0.6  # A random split gives 1.
+    assert abs(np.mean(gaps)) < 0.25
+
+
+def test_a_large_table_has_even_means_and_even_losses():
+    X, y = regression(40_000)
+    X[123, 2] = 500
+    test = partition(X, y, random_state=0).labels == 1
+    losses = (y - Ridge().fit(X, y).predict(X)) ** 2
+    for values in X[:, 0], X[:, 0] * X[:, 1], y, losses:
+        chance = values.std() * np.sqrt(1 / 10_000 + 1 / 30_000)
+        assert abs(values[test].mean() - values[~test].mean()) < 0.2 * chance
+
+
+def test_every_fold_has_the_mean_of_the_whole():
+    X, y = regression(5000)
+    labels = partition(X, y, sizes=[0.1] * 10, random_state=0).labels
+    gaps = [y[labels == fold].mean() - y.mean() for fold in range(10)]
+    assert np.abs(gaps).max() < 0.2 * y.std() / np.sqrt(500)
+
+
+def test_uneven_groups_are_balanced_too():
+    X, y = regression(6000)
+    groups = np.sort(np.random.default_rng(0).geometric(0.004, 6000))
+    result = partition(X, y, groups=groups, random_state=0)
+    assert result.sizes == (4500, 1500)
+    assert result.score < 0.1
+
+
+@pytest.mark.parametrize("has_target", [True, False])
+def test_outliers_are_tested_as_often_as_other_rows(has_target):
+    X, y = regression(160)
+    y[0], X[1, 0], y[2] = 40, 25, -12
+    table = (X, y) if has_target else (np.column_stack([X, y]),)
+    chances = np.mean([partition(*table, random_state=seed).labels for seed in range(100)], axis=0)
+    assert np.abs(chances[:3] - 0.25).max() < 0.11
+
+
+def test_a_small_table_has_many_splits_and_no_favourite_rows():
+    X, y = regression(30)
+    splits = np.array([partition(X, y, random_state=seed).labels for seed in range(100)])
+    assert len(np.unique(splits, axis=0)) >= 95
+    assert splits.mean(axis=0).min() > 0.05
+    assert splits.mean(axis=0).max() < 0.5
+
+
+def test_pure_noise_stays_unpredictable():
+    correlations = []
+    for seed in range(50):
+        X, y = regression(160, seed)[0], np.random.default_rng([seed, 1]).normal(size=160)
+        test = partition(X, y, random_state=seed).labels == 1
+        correlations.append(np.corrcoef(predictions(X, y, test), y[test])[0, 1])
+    assert abs(np.mean(correlations)) < 0.05
+
+
+def test_refitted_pilots_agree_with_scikit_learn():
+    X, y = regression(200)
+    held_out = np.arange(200) % 5 == 0
+    for pilot, model in [
+        (pilots.linear_ridge(X, y[:, None]), Ridge()),
+        (pilots.Neighbours(X, y[:, None], np.arange(200)), KNeighborsRegressor()),
+    ]:
+        expected = model.fit(X[~held_out], y[~held_out]).predict(X[held_out])
+        np.testing.assert_allclose(pilot.predict(held_out)[0, :, 0], expected, atol=1e-5)
+
+
+def test_the_trees_agree_with_scikit_learn_out_of_bag():
+    X, y = regression(300)
+    ours = extra_trees(X, y[:, None], np.arange(300), np.random.default_rng(0))[:, 0]
+    theirs = ExtraTreesRegressor(bootstrap=True, oob_score=True, random_state=0).fit(X, y)
+    assert np.corrcoef(ours - y, theirs.oob_prediction_ - y)[0, 1] > 0.95
+
+
+def test_no_pilot_learns_a_row_from_its_own_group():
+    generator, groups = np.random.default_rng(0), np.arange(300) // 5
+    X, y = generator.normal(size=(60, 3))[groups], generator.normal(size=(60, 1))[groups]
+    held_out = groups % 2 == 0
+    guesses = pilots.Pilots(X, y, groups, generator).predict(held_out)
+    assert ((guesses - y[held_out]) ** 2).mean(axis=(1, 2)).min() > 0.8 * y[held_out].var()

@@ -1,0 +1,138 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+import scipy.sparse
+import sklearn
+from sklearn import model_selection
+from sklearn.linear_model import Ridge
+
+from likewise import (
+    HomogeneousGroupKFold,
+    HomogeneousKFold,
+    HomogeneousShuffleSplit,
+    train_test_split,
+)
+
+X = np.random.default_rng(0).normal(size=(100, 3))
+y = X.sum(axis=1)
+GROUPS = np.arange(100) // 5
+
+
+@pytest.mark.parametrize(
+    "sizes",
+    [
+        {},
+        {"test_size": 0.07},
+        {"train_size": 0.29},
+        {"test_size": 13},
+        {"train_size": 50, "test_size": 20},
+        {"train_size": 0.335, "test_size": 0.335},
+    ],
+)
+def test_counts_are_those_of_scikit_learn(sizes):
+    rows = np.arange(100)
+    *_, train, test = train_test_split(X, y, rows, **sizes)
+    assert [len(train), len(test)] == list(map(len, model_selection.train_test_split(y, **sizes)))
+    assert not set(train) & set(test)
+    ours = train_test_split(rows, shuffle=False, **sizes)
+    np.testing.assert_equal(ours, model_selection.train_test_split(rows, shuffle=False, **sizes))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"test_size": 0},
+        {"test_size": 1.0},
+        {"test_size": 100},
+        {"test_size": "half"},
+        {"train_size": 0.001},
+        {"train_size": 0.8, "test_size": 0.3},
+        {"shuffle": False, "stratify": y > 0},
+        {"shuffle": False, "groups": GROUPS},
+    ],
+)
+def test_impossible_requests_are_refused(options):
+    with pytest.raises(ValueError, match=next(iter(options))):
+        train_test_split(X, **options)
+
+
+def test_a_frame_keeps_its_types_and_its_repeated_index():
+    frame = pd.DataFrame(
+        {
+            "row": np.arange(100),
+            "day": pd.date_range("2020", periods=100),
+            "flag": y > 0,
+            "kind": pd.Categorical(GROUPS % 3),
+            "text": GROUPS.astype(str),
+        },
+        index=np.random.default_rng(0).integers(10, size=100),
+    )
+    train, test = train_test_split(frame, random_state=0)
+    pd.testing.assert_frame_equal(pd.concat([train, test]).sort_values("row"), frame)
+    assert not train.row.is_monotonic_increasing
+
+
+def test_every_container_gives_the_same_rows_in_its_own_type():
+    rows = np.arange(100)
+    arrays = [rows.tolist(), pd.Series(rows), pl.DataFrame({"a": rows}), pa.table({"a": rows})]
+    arrays.append(scipy.sparse.csr_array(rows[:, None]))
+    parts = train_test_split(X, y, *arrays, random_state=0)[5::2]
+    assert list(map(type, parts)) == list(map(type, arrays))
+    for part in parts[1], parts[2]["a"], parts[3]["a"], parts[4].toarray().ravel():
+        assert np.asarray(part).tolist() == parts[0]
+
+
+def test_seed_zero_is_a_seed_and_other_seeds_give_other_folds():
+    def folds(seed):
+        return {frozenset(test) for _, test in HomogeneousKFold(random_state=seed).split(X, y)}
+
+    assert folds(0) == folds(0)
+    assert not folds(0) & folds(1)
+
+
+@pytest.mark.parametrize("routing", [False, True])
+@pytest.mark.parametrize("kind", [HomogeneousKFold, HomogeneousGroupKFold, HomogeneousShuffleSplit])
+def test_groups_reach_the_splitter_in_scikit_learn(kind, routing):
+    cv = pickle.loads(pickle.dumps(kind(3, random_state=0)))
+    given = {"params": {"groups": GROUPS}} if routing else {"groups": GROUPS}
+    with sklearn.config_context(enable_metadata_routing=routing):
+        result = model_selection.cross_validate(Ridge(), X, y, cv=cv, return_indices=True, **given)
+        scores = model_selection.cross_val_score(Ridge(), X, y, cv=cv, **given)
+        search = model_selection.GridSearchCV(Ridge(), {"alpha": [1, 1000]}, cv=cv)
+        assert search.fit(X, y, groups=GROUPS).best_params_ == {"alpha": 1}
+    assert scores.tolist() == result["test_score"].tolist()
+    for train, test in zip(*result["indices"].values(), strict=True):
+        assert not set(GROUPS[train]) & set(GROUPS[test])
+
+
+def test_folds_predict_each_row_once():
+    predicted = model_selection.cross_val_predict(Ridge(), X, y, cv=HomogeneousKFold(7))
+    np.testing.assert_allclose(predicted, y, atol=0.2)
+
+
+def test_nested_groups_arrive_or_raise():
+    cv = HomogeneousGroupKFold(2, random_state=0)
+    search = model_selection.GridSearchCV(Ridge(), {"alpha": [1, 1000]}, cv=cv)
+    with pytest.raises(ValueError, match="needs groups"):
+        model_selection.cross_val_score(search, X, y, groups=GROUPS, cv=cv)
+    with sklearn.config_context(enable_metadata_routing=True):
+        scores = model_selection.cross_val_score(search, X, y, params={"groups": GROUPS}, cv=cv)
+    assert scores.min() > 0.9
+
+
+def test_shuffle_splits_differ_and_repeat():
+    cv = HomogeneousShuffleSplit(3, train_size=60, test_size=20, random_state=0)
+    splits = list(cv.split(X, y))
+    np.testing.assert_equal(splits, list(cv.split(X, y)))
+    assert {(len(train), len(test)) for train, test in splits} == {(60, 20)}
+    assert len({frozenset(test) for _, test in splits}) == 3
+    assert "n_splits=3" in repr(cv)
+
+
+def test_one_fold_is_refused():
+    with pytest.raises(ValueError, match="not 1"):
+        HomogeneousKFold(1)
