@@ -159,3 +159,9 @@ def test_a_set_up_cut_short_gives_a_local_optimum_and_is_made_up_for(make_costs)
     while not island.done:
         island.step()
     assert island.value < 1.001 * shortest
+
+
+def test_slight_asymmetry_does_no_worse_than_the_symmetric_route(plane, generator, length):
+    costs = plane(200)
+    route, uneven = finished(costs).best, costs * generator.uniform(1, 1.001, costs.shape)
+    assert finished(uneven).value <= min(length(uneven, route), length(uneven, route[::-1])) + 1e-9

@@ -8,7 +8,7 @@ import numpy as np
 
 from likewise.arrays import Ints
 from likewise.simeda.tsp.memetic.crossover import evolve
-from likewise.simeda.tsp.memetic.graph import ROUNDING, link, no_links, tour_weight
+from likewise.simeda.tsp.memetic.graph import ROUNDING, lightest, link, no_links, tour_weight
 from likewise.simeda.tsp.memetic.landscape import Landscape
 from likewise.simeda.tsp.memetic.lin_kernighan import Neighbourhood, descend
 from likewise.simeda.tsp.memetic.sampling import walk
@@ -112,7 +112,7 @@ class Breeder:
         while not self._should_stop():
             if evolve(graph, candidates, population, slack, rounds, self._stream):
                 break
-        return min(population, key=lambda tour: tour_weight(graph, tour)).copy()
+        return population[lightest(graph, population)].copy()
 
     def _walk(self) -> Ints:
         return walk(self.landscape.graph, self.landscape.candidates, self._stream)

@@ -44,12 +44,6 @@ def no_links(graph: Graph) -> Ints:
     return np.full((len(graph.penalties), 2), -1, NODE)
 
 
-def tour_weight(graph: Graph, tour: Ints) -> float:
-    """The total weight of a tour's edges, other than those between twins."""
-    edges = edge_weights(graph, tour)
-    return float(edges[edges > -np.inf].sum())
-
-
 def nodes_of(graph: Graph, cities: Ints) -> Ints:
     """A tour of cities as a tour of nodes."""
     if graph.directed:
@@ -105,6 +99,26 @@ def edge_weights(graph: Graph, tour: Ints) -> Floats:
     for place in range(len(tour)):
         edges[place] = weight(graph, tour[place - 1], tour[place])
     return edges
+
+
+@kernel
+def tour_weight(graph: Graph, tour: Ints) -> float:
+    """The total weight of a tour's edges, other than those between twins."""
+    total = 0.0
+    for edge in edge_weights(graph, tour):
+        total += edge if edge > -np.inf else 0.0
+    return total
+
+
+@kernel
+def lightest(graph: Graph, tours: Ints) -> int:
+    """Which of some tours weighs least."""
+    best, least = 0, np.inf
+    for index in range(len(tours)):
+        total = tour_weight(graph, tours[index])
+        if total < least:
+            best, least = index, total
+    return best
 
 
 @kernel

@@ -1,6 +1,7 @@
 """The memetic search on one instance."""
 
 import math
+import sys
 from collections import deque
 from collections.abc import Callable
 from functools import partial
@@ -16,6 +17,9 @@ from likewise.streams import new_stream
 
 _POPULATIONS = (8, 16, 32, 64, 128)
 """The sizes of the fresh populations that an island tries once it is done, the last for ever."""
+
+_SEEDED_BROOD = 4
+"""A tour from the undirected search leaves so little to gain that a few new tours will do."""
 
 
 class Migrant(NamedTuple):
@@ -53,6 +57,7 @@ class MemeticTsp:
         self._arrivals: list[Ints] = []
         self._seen: deque[Migrant] = deque(maxlen=32)
         self._broods = self._fruitless = self._restarts = 0
+        self._largest_brood = sys.maxsize
 
         graph, stream = new_graph(costs), new_stream(generator)
         penalties, style = None, None
@@ -94,9 +99,10 @@ class MemeticTsp:
         if self._broods == 0 and self._is_nearly_symmetric():
             cities = self._best_without_directions()
             self._arrivals += [cities, cities[::-1].copy()]
+            self._largest_brood = _SEEDED_BROOD
         tours = self._repaired_arrivals()
         if not self._is_stale:
-            tours += breeder.brood(breeder.style.brood)
+            tours += breeder.brood(min(breeder.style.brood, self._largest_brood))
             self._broods += 1
             self._fruitless += 1
         elif not tours:
