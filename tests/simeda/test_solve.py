@@ -162,3 +162,9 @@ def test_dense_and_sparse_graphs_share_a_family(plain):
 def test_bad_argument_gets_a_message(arguments, error, message):
     with pytest.raises(error, match=message):
         solve(**{"problem": "maxcut", "instances": FAMILY, **arguments})
+
+
+@pytest.mark.parametrize("budget", [{"evaluations": 10**9}, {"time_limit": 1000}])
+def test_proven_optimum_ends_a_run_with_a_budget(budget):
+    result = solve("tsp", np.ones((12, 12)), **budget)
+    assert (result.stop_reason, result.values[0]) == ("optimal", 12)

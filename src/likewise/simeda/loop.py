@@ -1,6 +1,7 @@
 """The island loop of Sim-EDA, the same for every problem and method."""
 
 import threading
+from array import array
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -19,7 +20,9 @@ class Archipelago:
 
     def __init__(self, budget: Budget) -> None:
         self.islands: dict[int, Island] = {}
-        self.history: list[list[float]] = []
+        self.history = array("d")
+        """Every island's value, one generation after another. A long run has millions."""
+        self._evaluations = 0
         self._budget = budget
 
     def set_up(
@@ -79,11 +82,18 @@ class Archipelago:
         self, islands: list[Island], progress: Callable[[Progress], object] | None
     ) -> str | None:
         budget = self._budget
-        self.history.append([island.value for island in islands])
-        budget.count(len(self.history), sum(island.evaluations for island in islands))
+        values = [island.value for island in islands]
+        self.history.extend(values)
+        generation = len(self.history) // len(islands)
+        before, self._evaluations = self._evaluations, sum(island.evaluations for island in islands)
+        budget.count(generation, self._evaluations)
         if progress is not None:
-            values, seconds = np.array(self.history[-1]), budget.clock.read()[0]
-            progress(Progress(len(self.history), seconds, values, budget.fraction()))
-        if not budget.limits and all(island.done for island in islands):
+            seconds = budget.clock.read()[0]
+            progress(Progress(generation, seconds, np.array(values), budget.fraction()))
+        if reason := budget.stop_reason():
+            return reason
+        if not all(island.done for island in islands) or "generations" in budget.limits:
+            return None
+        if not budget.limits:
             return "converged"
-        return budget.stop_reason()
+        return "optimal" if self._evaluations == before else None

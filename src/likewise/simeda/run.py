@@ -97,7 +97,8 @@ class Run:
         values = np.array([family.value(*numbered) for numbered in enumerate(solutions)])
         # The islands' own sums may differ from these values by rounding.
         no_better = np.minimum if family.maximize else np.maximum
-        history = no_better(np.array([*self._archipelago.history[:-1], values]), values)
+        earlier = np.array(self._archipelago.history).reshape(-1, len(values))[:-1]
+        history = no_better(np.vstack([earlier, values]), values)
         return Result(
             solutions=np.array(solutions),
             values=values,

@@ -86,11 +86,12 @@ class DenseIsland(CutIsland):
 @kernel
 def _repair(graph: Graph, walk: Walk, elite: Elite, arrivals: Array, stream: Stream) -> int:
     """Take each arrival to a nearby peak and let it compete. Return the number of moves."""
-    moves = graph.size // 2
+    # The shortest tenure makes this little more than a climb.
+    moves, tenure = graph.size // 2, 1
     for index in range(len(arrivals)):
         for j in range(graph.size):
             walk.cut[j] = arrivals[index, j]
-        start(graph, walk, np.int64(1), stream)
+        start(graph, walk, tenure, stream)
         raw = walk.state[0].score
         advance(graph, walk, moves, stream)
         # A random cut scores about 0. One that is little better comes from an unrelated graph.
