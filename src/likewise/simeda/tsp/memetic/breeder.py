@@ -63,7 +63,9 @@ class Breeder:
         self.is_optimal = False
         self.descents = 0
         self._stream, self._should_stop = stream, should_stop
-        self._shortlist = shortlist(landscape.candidates, math.inf)
+        # There is no gap yet, but a relative with a tight bound foretells a small one.
+        gap = landscape.scale / 2 if style is self._styles[0] else math.inf
+        self._shortlist = shortlist(landscape.candidates, gap)
         self._best_links = no_links(landscape.graph)
 
     def follow(self, best: Ints) -> None:

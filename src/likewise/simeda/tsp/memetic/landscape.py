@@ -18,7 +18,7 @@ _CANDIDATES = 8
 # The step lengths of an ascent, in units of the α scale.
 _COARSE = np.geomspace(0.6, 0.1, 50)
 _FINE = np.geomspace(0.3, 0.005, 100)
-_WARM = np.geomspace(0.25, 0.003, 90)
+_WARM = np.geomspace(0.3, 0.005, 60)
 _MAX_ASCENTS = 20
 
 _FAR_FROM_TOP = 0.1
