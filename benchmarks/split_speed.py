@@ -1,10 +1,8 @@
 """Time and quality beside Twinning, on one thread.
 
-    python benchmarks/split_speed.py balance 3000 100000 1000000
-    python benchmarks/split_speed.py energy 2000 20000
-    python benchmarks/split_speed.py ellipsoid
-
-`--no-peer` leaves Twinning out, which takes minutes at a million rows.
+python benchmarks/split_speed.py balance 3000 100000 1000000
+python benchmarks/split_speed.py energy 2000 20000
+python benchmarks/split_speed.py ellipsoid
 """
 
 import argparse
@@ -15,7 +13,7 @@ from split_tables import print_table
 from twinning import twin
 
 from likewise import partition
-from likewise.split.gram import EXACT_ROWS
+from likewise.split.gram import contrasts, forms
 from likewise.split.measures import Measures
 from likewise.study.mixtures import Mixture
 
@@ -60,14 +58,14 @@ def gap_of_means(table, labels):
 
 
 def energy_distance(table, labels):
-    return Measures(table).energy(labels) if len(table) <= EXACT_ROWS else np.nan
+    """Exact at any size, in time that grows with the square of the rows."""
+    points = (table - table.mean(axis=0)) / table.std(axis=0)
+    return forms(points, contrasts(labels, 2), None)[0]
 
 
-def race(criterion, sizes, with_peer):
+def race(criterion, sizes):
     measure = {"balance": gap_of_means, "energy": energy_distance}[criterion]
     splits = {"random": by_chance, "Twinning": by_twinning, criterion: by_criterion(criterion)}
-    if not with_peer:
-        del splits["Twinning"]
 
     def rows():
         for size in sizes:
@@ -98,12 +96,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("criterion", choices=["balance", "energy", "ellipsoid"])
     parser.add_argument("rows", type=int, nargs="*")
-    parser.add_argument("--no-peer", action="store_true")
     arguments = parser.parse_args()
     if arguments.criterion == "ellipsoid":
         ellipsoid()
     else:
-        race(arguments.criterion, arguments.rows, not arguments.no_peer)
+        race(arguments.criterion, arguments.rows)
 
 
 if __name__ == "__main__":

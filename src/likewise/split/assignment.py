@@ -12,10 +12,11 @@ _NO_LOADS = Loads(*np.empty((3, 0), np.int64))
 
 
 def pairs_of(parts: int) -> list[Pair]:
-    """Pairs at distances 1, 2, 4...: evening out each in turn evens out all the parts."""
+    """Pairs at up to four distances, such as 1, 2, 4, 8. Evening out each evens out all parts."""
     if parts == 2:
         return [(0, 1)]
-    strides = [2**power for power in range((parts - 1).bit_length())]
+    base = max(2, parts**0.25)
+    strides = [round(base**power) for power in range(4) if base**power < parts]
     return [(part, (part + stride) % parts) for stride in strides for part in range(parts)]
 
 

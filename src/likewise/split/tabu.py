@@ -148,7 +148,7 @@ def tabu_search(
             if restarts > objective.restarts:
                 outcome.stop_reason = "stagnation"
                 break
-            thorough = not thorough
+            thorough = restarts % 2 == 1
             if thorough:  # Intensification: from a partition in KER, visit every neighbour.
                 objective.go_to(ker.states.pop(0).side if ker.states else best.side)
             else:

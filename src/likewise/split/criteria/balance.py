@@ -83,7 +83,9 @@ class Balance:
         excess = (first * sums[1] - second * sums[0]) / (first + second)
         vectors = self.tally.of_pool(pool).astype(np.float32)
         chance = self._chance(first, second)
-        return BalanceObjective(pool, vectors, excess, chance, new_stream(self.task.generator))
+        objective = BalanceObjective(pool, vectors, excess, chance, new_stream(self.task.generator))
+        objective.goal *= len(assignment.sizes) - 1  # Later pairs would undo finer work.
+        return objective
 
     def _can_refit(self) -> bool:
         """Whether there are pilots to refit, a train part to fit them on, and no pinned units."""

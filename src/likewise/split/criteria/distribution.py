@@ -15,7 +15,7 @@ from likewise.split.criteria.quadratic import POOL_UNITS, MoveTable
 from likewise.split.encoding import Encoder, spanned_dimension
 from likewise.split.moves import Pool
 from likewise.split.tabu import Move, Objective
-from likewise.streams import Stream, new_stream
+from likewise.streams import new_stream
 
 _BREADTH = 48
 _SHORTLIST = 4
@@ -90,7 +90,10 @@ class Distribution:
             sums = np.add.reduceat(masses * field, np.searchsorted(owners, np.arange(len(region))))
             potential = sums[np.searchsorted(region, pool.units)]
             table = MoveTable(pool, self._gram(pool.units), potential, new_stream(generator))
-            yield FormObjective(pool, table, float(now @ field), scale * step**2, table.stream)
+            objective = FormObjective(pool, table, float(now @ field), scale * step**2)
+            if len(self.regions) > 1:
+                objective.restarts = 0  # They gain less than the regions' borders lose.
+            yield objective
             if block is not blocks[-1]:
                 before, now = now, charges()
                 moved = np.flatnonzero(np.abs(now - before) > 0.5)
@@ -154,10 +157,8 @@ class FormObjective(Objective):
     patience = 40
     progress = 0.002
 
-    def __init__(
-        self, pool: Pool, table: MoveTable, form: float, scale: Floats | float, stream: Stream
-    ) -> None:
-        super().__init__(pool, stream)
+    def __init__(self, pool: Pool, table: MoveTable, form: float, scale: Floats | float) -> None:
+        super().__init__(pool, table.stream)
         self.table, self.scale = table, float(scale)
         self.value = max(0.0, self.scale * form)
         self.goal = 1e-6 * self.value
