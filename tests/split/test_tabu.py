@@ -170,7 +170,7 @@ def test_diversification_follows_a_fruitless_intensification_and_pays(cloud, mon
     def best_found(seed, restarts):
         labels = np.random.default_rng(seed).permutation(cloud[1])
         objective = ellipsoid(cloud[0].whitened, labels)
-        objective.patience, objective.restarts = 3, restarts
+        objective.patience, objective.restarts = 15, restarts
         tabu_search(objective)
         return objective.value
 

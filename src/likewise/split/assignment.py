@@ -1,6 +1,7 @@
 """The part of each unit, as it changes pair of parts by pair of parts."""
 
 import numpy as np
+import pandas as pd
 
 from likewise.arrays import Ints
 from likewise.split.constraints import Constraints, Loads
@@ -64,6 +65,15 @@ class Assignment:
             np.maximum(0, np.minimum(spare[1], -short[0])),
             bool(len(units) and weights[0] != weights[-1]),
         )
+
+    def spread(self, units: Ints) -> None:
+        """Within each cell, deal the labels of these units out again, evenly along their order."""
+        if self.loads is not _NO_LOADS:
+            return  # Groups of one cell differ in their strata.
+        cells, labels = self.cells[units], self.labels[units]
+        peers = pd.Series(labels).groupby([cells, labels])
+        due = ((peers.cumcount() + 0.5) / peers.transform("size")).to_numpy()
+        self.labels[units[np.argsort(cells, kind="stable")]] = labels[np.lexsort((due, cells))]
 
     def commit(self, pair: Pair, pool: Pool) -> None:
         first, second = pair

@@ -59,6 +59,10 @@ class Distribution:
         share = min(1, gram.EXACT_ROWS / len(self.points)) ** 2
         size = max(POOL_UNITS, int(share * len(weights)))
         self.regions = self._blocks(np.arange(len(weights)), size)
+        if len(self.regions) > 1:
+            # No move crosses a region's border, so each region must start with its due.
+            units = np.concatenate(self.regions)
+            task.assignment.spread(units[task.constraints.pins[units] == FREE])
 
     def objectives(self, pair: Pair) -> Iterator[Objective]:
         assignment = self.task.assignment
