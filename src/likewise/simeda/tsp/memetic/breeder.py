@@ -39,7 +39,7 @@ _UNDIRECTED = (
 )
 # Only moves of odd k keep a tour's direction. They find less, so crossover gets more tours.
 _DIRECTED = (
-    Style(gap=0.004, k=7, steps=15, brood=2, patience=4),
+    Style(gap=0.004, k=7, steps=15, brood=2, patience=8),
     Style(gap=0.1, k=3, steps=15, brood=24, patience=2),
     Style(gap=math.inf, k=3, steps=15, brood=24, patience=2, portals=True),
 )
