@@ -59,7 +59,9 @@ def level_bars(column: pd.Series, labels: Ints, parts: int) -> dict[str, Any]:
 def projection(frame: pd.DataFrame, labels: Ints, parts: int) -> dict[str, Any] | None:
     """The rows on their first two principal components, if they have two."""
     # Sensors that fail together would otherwise make up the first component.
-    numbers = frame.select_dtypes("float").replace([np.inf, -np.inf], np.nan).dropna(how="all", axis=1)
+    numbers = (
+        frame.select_dtypes("float").replace([np.inf, -np.inf], np.nan).dropna(how="all", axis=1)
+    )
     frame = frame.fillna(numbers.loc[:, numbers.isna().any()].median())
     encoder = Encoder(read_features(frame), len(frame))
     if encoder.width < 2 or (points := encoder.whitened()).shape[1] < 2:

@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 
 from likewise.arrays import Floats
 
+_CHARACTERS_A_TICK = 6
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -32,7 +34,9 @@ class Axis:
         if self.label is None:
             return []
         marks = self.marks or _round_numbers(self.low, self.high, most)
-        return [(float(self.share(mark)), self.label(mark)) for mark in marks]
+        ticks = [(float(self.share(mark)), self.label(mark)) for mark in marks]
+        crowded = sum(len(text) for _, text in ticks) > _CHARACTERS_A_TICK * most
+        return ticks[::2] if crowded else ticks
 
 
 @dataclass(frozen=True)

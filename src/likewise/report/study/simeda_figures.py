@@ -4,8 +4,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from likewise.report.figures import COLOURS, embedded
 from likewise.report.study.panels import panels
+from likewise.report.study.style import COLOURS, embedded
 
 
 @embedded
