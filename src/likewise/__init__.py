@@ -9,12 +9,15 @@ __version__ = "0.1.0"
 _HOMES = {
     "partition": "split.partition",
     "audit": "split.audit",
-    "train_test_split": "split.splitters",
+    "train_test_split": "split.holdout",
     "HomogeneousKFold": "split.splitters",
     "HomogeneousGroupKFold": "split.splitters",
     "HomogeneousShuffleSplit": "split.splitters",
     "similar_instances": "simeda.instances",
     "solve": "simeda.solve",
+    "Interrupted": "simeda.result",
+    "PbilSettings": "simeda.pbil",
+    "Problem": "simeda.problem",
 }
 __all__ = list(_HOMES)
 

@@ -1,0 +1,14 @@
+# What __init__.py loads lazily, for type checkers and editors.
+from likewise.simeda.instances import similar_instances as similar_instances
+from likewise.simeda.pbil import PbilSettings as PbilSettings
+from likewise.simeda.problem import Problem as Problem
+from likewise.simeda.result import Interrupted as Interrupted
+from likewise.simeda.solve import solve as solve
+from likewise.split.audit import audit as audit
+from likewise.split.holdout import train_test_split as train_test_split
+from likewise.split.partition import partition as partition
+from likewise.split.splitters import HomogeneousGroupKFold as HomogeneousGroupKFold
+from likewise.split.splitters import HomogeneousKFold as HomogeneousKFold
+from likewise.split.splitters import HomogeneousShuffleSplit as HomogeneousShuffleSplit
+
+__version__: str
