@@ -24,6 +24,8 @@ class Setup:
     should_stop: Callable[[], bool]
     settings: PbilSettings
     sends_model: bool
+    count: int
+    """The number of instances in the family."""
 
     def for_pbil(self) -> tuple[np.random.Generator, PbilSettings, Array | None, bool]:
         """The arguments of a `PbilIsland` after its problem and instance."""

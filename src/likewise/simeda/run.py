@@ -79,6 +79,7 @@ class Run:
                 budget.ration(1.5 / waiting),
                 settings,
                 sends_model=migration == "model",
+                count=len(self._starts),
             )
             return (
                 family.memetic(index, setup) if method == "memetic" else family.pbil(index, setup)

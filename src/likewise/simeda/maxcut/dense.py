@@ -8,12 +8,12 @@ from likewise.arrays import Array, Bools, Ints
 from likewise.kernels import kernel
 from likewise.simeda.family import Setup
 from likewise.simeda.maxcut.graph import Graph
-from likewise.simeda.maxcut.island import CutIsland
+from likewise.simeda.maxcut.island import CutIsland, persistence
 from likewise.simeda.maxcut.tabu import Walk, advance, new_walk, start
 from likewise.streams import Stream, below, random_bits
 
-_ELITES = 12
-_EMIGRANTS = 8
+_ELITES = 14
+_EMIGRANTS = 6
 _SEARCHES = 8
 """Tabu searches in a generation."""
 _FOLLOW_UPS = 2
@@ -43,6 +43,7 @@ class DenseIsland(CutIsland):
         self._scores = np.full(_ELITES, _VACANT)
         self._unexplored = np.zeros(_ELITES, bool)
         self._best_score = _VACANT
+        self._patience = _PATIENCE * persistence(setup, 1e7 / graph.size**2)
         self._idle = self._stuck = self._restarts = 0
         self.step()
 
@@ -58,7 +59,7 @@ class DenseIsland(CutIsland):
         if self._scores[leader] > self._best_score:
             self._best_score, self._idle = self._scores[leader], 0
             self._offer(self._elites[leader])
-        self.done = self._idle >= _PATIENCE
+        self.done = self._idle >= self._patience
 
     def emigrants(self) -> Array:
         """The best elites. A neighbour's optimum often lies in one of the lesser valleys."""
@@ -111,7 +112,7 @@ def _breed(
     tenure: int,
     stream: Stream,
 ) -> None:
-    """Search from the best unexplored migrants, or else a random cut, and then from children."""
+    """Search from the best unexplored migrants, one random cut, and children of the elites."""
     cuts, scores, unexplored = elite
     cut = walk.cut
     for turn in range(turns[0], turns[1]):
@@ -123,7 +124,7 @@ def _breed(
             unexplored[lead] = False
             for j in range(len(cut)):
                 cut[j] = cuts[lead, j]
-        elif turn == 0 or scores[_weakest(scores)] == _VACANT:
+        elif turn == _FOLLOW_UPS or scores[_weakest(scores)] == _VACANT:
             for j in range(len(cut)):
                 cut[j] = np.int64(random_bits(stream)) & 1
         else:

@@ -12,6 +12,14 @@ from likewise.simeda.maxcut.graph import Graph
 from likewise.streams import new_stream
 
 
+def persistence(setup: Setup, affordable: float) -> float:
+    """How many times longer than usual an island searches before it is done.
+
+    A few small instances are solved in a blink, so they may as well be solved thoroughly.
+    """
+    return max(1.0, min(10 / setup.count, affordable))
+
+
 class CutIsland(ABC):
     """Keeps the best cut and the migrants that wait for repair.
 

@@ -13,8 +13,9 @@ from likewise.arrays import Array, Floats
 from likewise.kernels import kernel
 from likewise.simeda.family import Setup
 from likewise.simeda.maxcut.crossover import contract, take_better_parts
+from likewise.simeda.maxcut.cuts import cut_values
 from likewise.simeda.maxcut.graph import Graph
-from likewise.simeda.maxcut.island import CutIsland
+from likewise.simeda.maxcut.island import CutIsland, persistence
 from likewise.simeda.maxcut.tabu import advance, new_walk, start
 from likewise.streams import Stream, random_bits
 
@@ -26,8 +27,8 @@ _DONE_SWEEPS = 2000
 """The island is done when its annealing has become this long."""
 _EDGES_A_CALL = 2**22
 """Work between two looks at the clock: some hundredths of a second."""
-_HOTTEST = (0.4, 0.8)
-_COLDEST = 0.12
+_HOTTEST = (0.3, 0.55)
+_COLDEST = 0.08
 """Temperatures, in units of the spread of a typical vertex's gain."""
 _FAINT = (0.15, 0.4)
 """In the same units, the weights above which edges fuse their ends into a block."""
@@ -41,7 +42,9 @@ class SparseIsland(CutIsland):
     def __init__(self, weights: Any, graph: Graph, setup: Setup) -> None:
         super().__init__(weights, graph, setup)
         self._sweeps = float(_FIRST_SWEEPS)
+        self._chance = weights.sum() / 4
         self._sweep_cost = graph.size + len(graph.weights)
+        self._done_sweeps = _DONE_SWEEPS * persistence(setup, 1e5 / self._sweep_cost)
         vertices = np.repeat(np.arange(graph.size), np.diff(graph.starts))
         spreads = np.sqrt(np.bincount(vertices, np.square(graph.weights, dtype=float)))
         self._unit = float(np.median(spreads[spreads > 0])) if spreads.any() else 0.0
@@ -50,12 +53,15 @@ class SparseIsland(CutIsland):
         self.step()
 
     def step(self) -> None:
-        for cut in self._arrivals:
-            self._absorb(cut)
-        self._arrivals = []
         self._absorb(self._annealed())
+        for cut in self._arrivals:
+            # A cut that is little better than chance comes from an unrelated graph.
+            value = cut_values(self._weights, cut[None])[0]
+            if 2 * value >= self._chance + self.value and not self._should_stop():
+                self._absorb(cut)
+        self._arrivals = []
         self._sweeps = min(self._sweeps * _GROWTH, _MOST_SWEEPS)
-        self.done = self._sweeps > _DONE_SWEEPS
+        self.done = self._sweeps > self._done_sweeps
 
     def _annealed(self) -> Array:
         cut = self._generator.integers(2, size=self._graph.size, dtype=np.int8)
