@@ -16,9 +16,8 @@ import numpy as np
 from dwave.samplers import SimulatedAnnealingSampler
 from scipy import sparse
 
-from likewise import solve
+from likewise import Interrupted, solve
 from likewise.files.graphs import read_instances
-from likewise.simeda.result import Interrupted
 
 
 def ten_seconds(weights, published):

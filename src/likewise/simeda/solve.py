@@ -14,7 +14,7 @@ from likewise.simeda.problem import Problem
 from likewise.simeda.result import Interrupted, Progress, Result
 from likewise.simeda.run import Run
 from likewise.simeda.tsp.family import TspFamily
-from likewise.threads import Map, thread_map
+from likewise.threads import Map, thread_count, thread_map
 
 FAMILIES: dict[str, Callable[[Any, Map], Family]] = {"maxcut": MaxCutFamily, "tsp": TspFamily}
 
@@ -41,7 +41,7 @@ def solve(
     Parameters
     ----------
     problem
-        "maxcut", "tsp", or your own `likewise.simeda.problem.Problem`.
+        "maxcut", "tsp", or your own `Problem`.
     instances
         One square matrix, or many of one size. Max-Cut matrices are symmetric, and may be sparse.
         TSP matrices may be asymmetric, with `inf` for a forbidden road. For your own problem, a
@@ -73,7 +73,7 @@ def solve(
     Examples
     --------
     >>> ring = [[0, 1, 9, 1], [1, 0, 1, 9], [9, 1, 0, 1], [1, 9, 1, 0]]
-    >>> solve("tsp", ring, method="pbil", random_state=0).values
+    >>> solve("tsp", ring, random_state=0).values
     array([4.])
     """
     _check_choice("method", method, ("memetic", "pbil"))
@@ -109,7 +109,7 @@ def solve(
             if similarity == "costs" and not family.has_costs:
                 raise ValueError("similarity='costs' needs numeric arrays of one shape")
             by_costs = family.has_costs and similarity != "model"
-            run = Run(family, family.starts(initial), budget, random_state)
+            run = Run(family, family.starts(initial), budget, random_state, thread_count(n_jobs))
             try:
                 reason = run.search(
                     method, migration, by_costs, settings or PbilSettings(), each, progress
