@@ -89,6 +89,16 @@ def test_each_stratify_margin_is_balanced_and_missing_is_a_level():
         assert (counts["sum"] - counts["size"] * test.mean()).abs().max() < 1
 
 
+def test_margins_of_a_large_table_make_up_for_skewed_pins():
+    generator = np.random.default_rng(0)
+    strata = np.column_stack([generator.geometric(p, 30_000) for p in (0.3, 0.6)])
+    fixed = np.where((strata[:, 0] == 1) & (np.arange(30_000) < 2000), 2, -1)
+    labels = split(30_000, sizes=(0.8, 0.1, 0.1), stratify=strata, fixed=fixed)
+    for column in strata.T:
+        counts = pd.crosstab(labels, column).to_numpy()
+        assert np.abs(counts - np.outer([0.8, 0.1, 0.1], counts.sum(axis=0))).max() < 1
+
+
 def test_each_label_of_a_multi_label_target_is_in_proportion():
     y = np.random.default_rng(0).random((600, 12)) < np.geomspace(0.01, 0.5, 12)
     labels = split(600, y=y, sizes=(0.6, 0.2, 0.2))

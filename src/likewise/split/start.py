@@ -10,6 +10,7 @@ from likewise.split.moves import MOVE_UNITS, Pool, draw_exchange, flip, has_repe
 from likewise.streams import Stream, below, new_stream, uniform
 
 _FEW_GROUPS = 64
+_MANY_ROWS = 10_000
 _ATTEMPTS = 8
 _SWEEPS = 12
 _EMPTY_PART = 1e9
@@ -96,7 +97,7 @@ def _repair(
     start: Assignment, constraints: Constraints, generator: np.random.Generator
 ) -> tuple[float, float]:
     """Mend sizes and strata pair by pair. Returns what is left of the two costs of `_mend`."""
-    free, stream = np.flatnonzero(constraints.pins == FREE), new_stream(generator)
+    stream = new_stream(generator)
     parts = len(constraints.sizes)
     # Only groups may trade their sizes for having a stratum in every part.
     absence = 1 / max(1, start.counts.shape[1]) if constraints.grouped else 0.0
@@ -111,6 +112,7 @@ def _repair(
 
     left = cost(*range(parts))
     for _ in range(_SWEEPS):
+        free = _menders(start, constraints, generator)
         order = np.argsort(start.sizes - constraints.sizes).tolist()
         extremes = list(zip(order[: parts // 2], order[::-1], strict=False)) if parts > 2 else []
         shuffled = generator.permutation(parts).tolist()
@@ -123,6 +125,19 @@ def _repair(
         if not left.any() or np.allclose(before, left, rtol=1e-9, atol=0):
             break
     return round(left[0], 12), round(left[1], 12)
+
+
+def _menders(start: Assignment, constraints: Constraints, generator: np.random.Generator) -> Ints:
+    """The free units. Of many rows, a sample with enough of each stratum, however rare it is."""
+    free = np.flatnonzero(constraints.pins == FREE)
+    if constraints.grouped or len(free) <= _MANY_ROWS:
+        return free
+    error = np.maximum(start.fewest - start.counts, start.counts - start.most).max(initial=0)
+    enough = len(constraints.sizes) * (50 + 10 * error)
+    rarest = np.full(len(free), len(free))
+    for margin in constraints.margins:
+        rarest = np.minimum(rarest, np.bincount(margin[free])[margin[free]])
+    return free[generator.random(len(free)) * rarest < enough]
 
 
 @kernel

@@ -60,7 +60,7 @@ class Tally:
         by_part = np.argsort(free.astype(np.min_scalar_type(parts)), kind="stable")
         members = np.split(by_part, np.cumsum(np.bincount(free, minlength=parts)))[:parts]
         # Pinned rows are no random draw, and may take far more to make up for.
-        least = _LEAST_CANDIDATES * (16 if (free == parts).any() else 1)
+        least = _LEAST_CANDIDATES * (8 if (free == parts).any() else 1)
         wanted = np.maximum(least, 4 * np.sqrt(np.bincount(labels) * directions))
         samples = [
             units[sample_rows(len(units), int(count), task.generator)]
