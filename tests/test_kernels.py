@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -18,6 +19,16 @@ def test_an_edit_to_a_callee_in_another_file_reaches_the_cached_caller(tmp_path)
         (tmp_path / "inner.py").write_text(KERNEL.format(imports="", name="inner", body=answer))
         command = [sys.executable, "-B", "-c", "from outer import outer; print(outer())"]
         assert subprocess.check_output(command, cwd=tmp_path, text=True) == answer + "\n"
+
+
+def test_a_kernel_runs_where_no_cache_can_be_written(tmp_path):
+    (tmp_path / "lone.py").write_text(KERNEL.format(imports="", name="lone", body="7"))
+    # Files where the cache folders would go stop even root from writing there.
+    for name in ("__pycache__", "home"):
+        (tmp_path / name).touch()
+    home = {"HOME": str(tmp_path / "home"), "XDG_CACHE_HOME": "home", "NUMBA_CACHE_DIR": ""}
+    command = [sys.executable, "-c", "from lone import lone; print(lone())"]
+    assert subprocess.check_output(command, cwd=tmp_path, env=os.environ | home) == b"7\n"
 
 
 def test_the_stream_is_splitmix64():

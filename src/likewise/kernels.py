@@ -3,6 +3,7 @@
 import inspect
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast, overload
@@ -28,7 +29,11 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
         return partial(kernel, **options)
     # numba names its cache files after the function.
     function.__qualname__ += f"_{_cache_key(function):08x}"
-    return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    # With no writable folder at all, as in a locked-down container, each process compiles anew.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return compiled
 
 
 def _cache_key(function: Any) -> int:

@@ -16,14 +16,16 @@ _PACKAGED = {"--profile": PROFILES, "--configfile": CONFIGS}
 def run(context: typer.Context) -> None:
     """Run the study's workflow here, and write results/report.html.
 
-    Every option goes to Snakemake, such as --cores 4, --dry-run or --configfile FILE.
+    Every option goes to Snakemake, such as --cores 4 (all by default), --dry-run or --configfile.
     The packaged --profile slurm, --profile cluster-generic and --configfile paper.yaml are found
     by name.
     """
-    if find_spec("snakemake") is None or find_spec("statsmodels") is None:
+    if not all(map(find_spec, ["snakemake", "statsmodels", "matplotlib"])):
         sys.exit("Error: `likewise run` needs likewise installed with its [workflow] extra.")
     arguments = [_located(option, value) for option, value in pairwise(["", *context.args])]
     defaults = ["--snakefile", SNAKEFILE, "--rerun-incomplete"]
+    if "SNAKEMAKE_PROFILE" not in os.environ and not any("--profile" in word for word in arguments):
+        defaults += ["--cores", "all"]
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", *defaults, *arguments])
 
 
