@@ -17,7 +17,6 @@ from likewise.split.tabu import Move, Objective
 from likewise.streams import Stream, new_stream
 
 _DRAWN_MOVES = 512
-_OUTLIER_REACH = 3
 
 
 class Balance:
@@ -37,18 +36,7 @@ class Balance:
         tally.vectors -= np.outer(self.rows, self.mean)
         tally.others -= np.outer(other_rows, self.mean)
 
-        # A search would nearly always put an outlier in the largest part. So it stays where chance
-        # put it, and counts for no more than the other units can make up for. Without y, no
-        # loss term keeps hard rows from drifting, so more of them count as outliers.
-        caution = 1 if self.terms.supervised or task.folds else 0.4
-        limit = max(3, caution * np.sqrt(np.bincount(labels).min()))
-        middle, deviation = bulk(tally.vectors, limit)
-        outlying = np.abs(tally.vectors - middle) > 1.1 * limit * deviation + 1e-9
-        self.movable = tally.units[~outlying.any(axis=1)]
-        reach = _OUTLIER_REACH * limit * deviation
-        self.low, self.high = middle - reach, middle + reach
-        np.clip(tally.vectors, self.low, self.high, out=tally.vectors)
-
+        deviation = self._freeze_outliers()
         weights = self.terms.weights * (deviation > 1e-9)
         self.scale = weights / (np.linalg.norm(weights) or 1) / np.maximum(deviation, 1e-9)
         tally.vectors *= self.scale
@@ -74,6 +62,26 @@ class Balance:
             return 0.0
         sizes, sums = self.task.assignment.sizes, self.tally.of_parts()
         return float(max((sums**2).sum(axis=1) / self._chance(sizes, self.task.rows - sizes)))
+
+    def _freeze_outliers(self) -> Floats:
+        """Leave outliers where chance put them: a search would put them in the largest part.
+
+        Returns the deviations of the terms among the other units.
+        """
+        vectors, fewest = self.tally.vectors, np.bincount(self.task.assignment.labels).min()
+        # Without y, no loss term keeps hard rows from drifting, so more rows count as outliers.
+        caution = 1 if self.terms.supervised or self.task.folds else 0.4
+        limit = max(3, caution * np.sqrt(fewest))
+        middle, deviation = bulk(vectors, limit)
+        outlying = np.abs(vectors - middle) > 1.1 * limit * deviation + 1e-9
+        self.movable = self.tally.units[~outlying.any(axis=1)]
+        # An outlier counts for no more than easy rows can offset when it is tested. Otherwise it
+        # would be made up for only when it is in train, and test scores would be pessimistic.
+        offset = 0.6 * fewest * (middle - vectors.min(axis=0))
+        reach = np.clip(offset, limit * deviation, 3 * limit * deviation)
+        self.low, self.high = middle - reach, middle + reach
+        np.clip(vectors, self.low, self.high, out=vectors)
+        return deviation
 
     def _objective(self, pair: Pair) -> Objective:
         assignment = self.task.assignment
