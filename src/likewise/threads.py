@@ -1,9 +1,11 @@
 """The thread pool above the kernels."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -26,13 +28,35 @@ def _usable_cores() -> int:
 
 @contextmanager
 def thread_map(n_jobs: int | None) -> Iterator[Map]:
-    """Give an eager, ordered `map` over `n_jobs` threads. Leaving drops work not yet started."""
-    threads = thread_count(n_jobs)
-    if threads == 1:
-        yield lambda function, items: list(map(function, items))
-        return
-    pool = ThreadPoolExecutor(threads)
-    try:
-        yield lambda function, items: list(pool.map(function, items))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    """Give an eager `map` over `n_jobs` threads, which start the items in order.
+
+    An error drops the items not yet started, and leaving waits for those under way.
+    """
+    helpers = thread_count(n_jobs) - 1
+    with ThreadPoolExecutor(max(helpers, 1)) as pool:
+        yield partial(_shared_map, pool, helpers)
+
+
+def _shared_map(
+    pool: Executor, helpers: int, function: Callable[[Any], Any], items: Iterable[Any]
+) -> list[Any]:
+    """The caller works too. A hand-over for each item would cost more than a short kernel."""
+    waiting = deque(enumerate(items))
+    results: list[Any] = [None] * len(waiting)
+
+    def work() -> None:
+        try:
+            while True:
+                try:
+                    index, item = waiting.popleft()
+                except IndexError:
+                    return
+                results[index] = function(item)
+        finally:
+            waiting.clear()
+
+    others = [pool.submit(work) for _ in range(min(helpers, len(waiting) - 1))]
+    work()
+    for other in others:
+        other.result()
+    return results

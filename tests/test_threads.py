@@ -1,0 +1,24 @@
+import threading
+
+import pytest
+
+from likewise.threads import thread_count, thread_map
+
+
+def test_items_run_side_by_side_and_come_back_in_order():
+    together = threading.Barrier(3, timeout=30)
+    with thread_map(3) as each:
+        assert each(lambda item: (together.wait(), item)[1], range(9)) == list(range(9))
+        assert each(abs, []) == []
+
+
+@pytest.mark.parametrize("n_jobs", [None, 2])
+def test_an_error_in_any_thread_reaches_the_caller(n_jobs):
+    with pytest.raises(ZeroDivisionError), thread_map(n_jobs) as each:
+        each(lambda item: 1 / item, [3, 2, 1, 0, 1])
+
+
+@pytest.mark.parametrize("n_jobs", [0, 1.5, "2"])
+def test_a_wrong_thread_count_is_named(n_jobs):
+    with pytest.raises(ValueError, match=repr(n_jobs)):
+        thread_count(n_jobs)
