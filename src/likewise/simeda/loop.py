@@ -3,7 +3,7 @@
 import threading
 from array import array
 from collections.abc import Callable, Iterator
-from queue import SimpleQueue
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,12 +18,12 @@ from likewise.threads import Map
 class Archipelago:
     """The islands of one run and their history, which both outlast an interruption."""
 
-    def __init__(self, budget: Budget, threads: int) -> None:
+    def __init__(self, budget: Budget) -> None:
         self.islands: dict[int, Island] = {}
         self.history = array("d")
         """Every island's value, one generation after another. A long run has millions."""
         self._evaluations = 0
-        self._budget, self._threads = budget, threads
+        self._budget = budget
 
     def set_up(
         self,
@@ -64,22 +64,19 @@ class Archipelago:
             if sources is not None:
                 emigrants = [island.emigrants() for island in islands]
                 migrants = [emigrants[source] for source in next(sources)]
-            # A task for each thread costs less than one for each island.
-            queue: SimpleQueue[tuple[Island, Any] | None] = SimpleQueue()
-            for turn in (*zip(islands, migrants, strict=True), *[None] * self._threads):
-                queue.put(turn)
-            each(self._advance, [queue] * self._threads)
+            each(partial(self._advance, islands, migrants), range(len(islands)))
         return reason
 
-    def _advance(self, queue: SimpleQueue[tuple[Island, Any] | None]) -> None:
-        while (turn := queue.get()) and not self._budget.should_stop():
-            island, migrants = turn
-            # Migrate specimens.
-            if migrants is not None:
-                island.receive(migrants)
-            # Update the probabilistic model and generate new specimens.
-            if self._budget.limits or not island.done:
-                island.step()
+    def _advance(self, islands: list[Island], migrants: list[Any], index: int) -> None:
+        if self._budget.should_stop():
+            return
+        island = islands[index]
+        # Migrate specimens.
+        if migrants[index] is not None:
+            island.receive(migrants[index])
+        # Update the probabilistic model and generate new specimens.
+        if self._budget.limits or not island.done:
+            island.step()
 
     def _close_generation(
         self, islands: list[Island], progress: Callable[[Progress], object] | None

@@ -31,14 +31,13 @@ class Run:
         starts: list[Array | None],
         budget: Budget,
         random_state: Seed,
-        threads: int,
     ) -> None:
         self._family, self._starts, self._budget = family, starts, budget
         # Seeding from drawn numbers leaves a caller's SeedSequence as it was.
         entropy = np.random.default_rng(random_state).integers(2**63, size=2)
         self._generator, *self._generators = np.random.default_rng(entropy).spawn(len(starts) + 1)
         self._lineage: dict[int, int | None] = dict.fromkeys(range(len(starts)))
-        self._archipelago = Archipelago(budget, threads)
+        self._archipelago = Archipelago(budget)
 
     def search(
         self,

@@ -14,7 +14,7 @@ from likewise.simeda.problem import Problem
 from likewise.simeda.result import Interrupted, Progress, Result
 from likewise.simeda.run import Run
 from likewise.simeda.tsp.family import TspFamily
-from likewise.threads import Map, thread_count, thread_map
+from likewise.threads import Map, thread_map
 
 FAMILIES: dict[str, Callable[[Any, Map], Family]] = {"maxcut": MaxCutFamily, "tsp": TspFamily}
 
@@ -109,7 +109,7 @@ def solve(
             if similarity == "costs" and not family.has_costs:
                 raise ValueError("similarity='costs' needs numeric arrays of one shape")
             by_costs = family.has_costs and similarity != "model"
-            run = Run(family, family.starts(initial), budget, random_state, thread_count(n_jobs))
+            run = Run(family, family.starts(initial), budget, random_state)
             try:
                 reason = run.search(
                     method, migration, by_costs, settings or PbilSettings(), each, progress
