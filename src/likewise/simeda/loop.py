@@ -40,8 +40,10 @@ class Archipelago:
         def set_up_one(index: int) -> None:
             try:
                 # Threads take islands in the lineage's order, so the parent is under way.
-                if (parent := lineage[index]) is not None:
-                    ready[parent].wait()
+                parent = lineage[index]
+                while parent is not None and not ready[parent].wait(0.1):
+                    if self._budget.should_stop():
+                        return
                 if not self._budget.should_stop():
                     relative = None if parent is None else self.islands.get(parent)
                     self.islands[index] = new_island(index, relative)
