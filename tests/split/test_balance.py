@@ -73,6 +73,14 @@ def test_outliers_are_tested_as_often_as_other_rows(has_target):
     assert np.abs(chances[:3] - 0.25).max() < 0.11
 
 
+def test_a_pinned_outlier_does_not_push_all_hard_rows_into_the_other_part():
+    X, y = regression(400)
+    losses = (y - X[:, 0] - np.sin(2 * X[:, 1])) ** 2
+    y[0], fixed = 60, np.r_[0, [-1] * 399]
+    tests = [partition(X, y, fixed=fixed, random_state=seed).labels == 1 for seed in range(5)]
+    assert np.mean([losses[test].mean() for test in tests]) < 1.25 * losses.mean()
+
+
 def test_a_small_table_has_many_splits_and_no_favourite_rows():
     X, y = regression(30)
     splits = np.array([partition(X, y, random_state=seed).labels for seed in range(100)])

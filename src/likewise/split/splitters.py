@@ -1,4 +1,4 @@
-"""scikit-learn's interfaces: `train_test_split` and three cross-validation splitters."""
+"""Three cross-validation splitters for scikit-learn."""
 
 from collections.abc import Iterator
 from numbers import Integral
@@ -9,15 +9,8 @@ from sklearn.model_selection import BaseCrossValidator
 
 from likewise.arrays import Ints, Seed
 from likewise.split.columns import count_rows
-from likewise.split.holdout import Size, holdout_sizes, shuffled_parts, train_test_split
+from likewise.split.holdout import Size, holdout_sizes, shuffled_parts
 from likewise.split.partition import check_criterion, new_generator, partition
-
-__all__ = [
-    "HomogeneousGroupKFold",
-    "HomogeneousKFold",
-    "HomogeneousShuffleSplit",
-    "train_test_split",
-]
 
 Splits = Iterator[tuple[Ints, Ints]]
 

@@ -26,9 +26,6 @@ class Balance:
         self.task, self.terms = task, Terms(task)
         self.dimension = self.terms.dimension
         self.tally = tally = Tally(task, self.terms, len(self.terms.weights))
-        self.movable = tally.units
-        if not len(tally.units):
-            return
         labels, sizes = task.assignment.labels, task.assignment.sizes
         self.rows = task.constraints.weights[tally.units]
         other_rows = sizes - np.bincount(labels[tally.units], self.rows, len(sizes))
@@ -58,8 +55,6 @@ class Balance:
                     yield again
 
     def score(self) -> float:
-        if not len(self.tally.units):
-            return 0.0
         sizes, sums = self.task.assignment.sizes, self.tally.of_parts()
         return float(max((sums**2).sum(axis=1) / self._chance(sizes, self.task.rows - sizes)))
 
@@ -74,7 +69,7 @@ class Balance:
         limit = max(3, caution * np.sqrt(fewest))
         middle, deviation = bulk(vectors, limit)
         outlying = np.abs(vectors - middle) > 1.1 * limit * deviation + 1e-9
-        self.movable = self.tally.units[~outlying.any(axis=1)]
+        self.movable = self.tally.units[self.tally.free & ~outlying.any(axis=1)]
         # An outlier counts for no more than easy rows can offset when it is tested. Otherwise it
         # would be made up for only when it is in train, and test scores would be pessimistic.
         offset = 0.6 * fewest * (middle - vectors.min(axis=0))
@@ -96,7 +91,7 @@ class Balance:
         return objective
 
     def _can_refit(self) -> bool:
-        """Whether there are pilots to refit, a train part to fit them on, and no pinned units."""
+        """Whether there are pilots, a train part to fit them on, and a tally of each unit."""
         return (
             isinstance(self.terms.losses, HoldoutLosses)
             and 2 * self.task.assignment.sizes.max() >= self.task.rows

@@ -47,10 +47,10 @@ class Criterion(Protocol):
 
 
 class Tally:
-    """Sums of a vector of terms a row: over each candidate unit, and over each part's other units.
+    """Sums of a vector of terms a row: over each of `units`, and over each part's other units.
 
     A random part strays from the whole by about √(rows · terms), so in a large table a sample of
-    units is enough to set it right.
+    units is enough to set it right. Of those, the `free` ones may move.
     """
 
     def __init__(self, task: Task, terms: Callable[[slice], Floats], directions: int) -> None:
@@ -58,15 +58,16 @@ class Tally:
         labels, parts = task.assignment.labels, len(task.constraints.sizes)
         free = np.where(task.constraints.pins == FREE, labels, parts)
         by_part = np.argsort(free.astype(np.min_scalar_type(parts)), kind="stable")
-        members = np.split(by_part, np.cumsum(np.bincount(free, minlength=parts)))[:parts]
+        members = np.split(by_part, np.cumsum(np.bincount(free, minlength=parts))[:parts])
         # Pinned rows are no random draw, and may take far more to make up for.
         least = _LEAST_CANDIDATES * (8 if (free == parts).any() else 1)
         wanted = np.maximum(least, 4 * np.sqrt(np.bincount(labels) * directions))
         samples = [
             units[sample_rows(len(units), int(count), task.generator)]
-            for units, count in zip(members, wanted, strict=True)
+            for units, count in zip(members, [*wanted, least], strict=True)
         ]
         self.units = np.sort(np.concatenate(samples))
+        self.free = task.constraints.pins[self.units] == FREE
         keys = labels + len(self.units)
         keys[self.units] = np.arange(len(self.units))
         sums = np.zeros((len(self.units) + parts, terms(slice(0, 1)).shape[1]))

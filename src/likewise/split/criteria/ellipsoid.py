@@ -42,7 +42,8 @@ class Ellipsoid:
 
     def objectives(self, pair: Pair) -> Iterator[Objective]:
         assignment, generator = self.task.assignment, self.task.generator
-        units = generator.permutation(self.tally.units[assignment.within(pair, self.tally.units)])
+        free = self.tally.units[self.tally.free]
+        units = generator.permutation(free[assignment.within(pair, free)])
         for some in np.array_split(units, max(1, -(-len(units) // POOL_UNITS))):
             pool = assignment.pool(pair, some)
             moments = np.array([self.tally.of_part(part) for part in pair])
