@@ -136,3 +136,11 @@ def test_shuffle_splits_differ_and_repeat():
 def test_one_fold_is_refused():
     with pytest.raises(ValueError, match="not 1"):
         HomogeneousKFold(1)
+
+
+@pytest.mark.parametrize("widths", [[4] * 40, [1, 2, 3, 4] * 10], ids=["equal", "unequal"])
+def test_a_list_of_images_is_split_with_its_labels(widths):
+    images = [np.full((3, width), index) for index, width in enumerate(widths)]
+    _, test, _, labels = train_test_split(images, [index % 2 for index in range(40)])
+    assert [image[0, 0] % 2 for image in test] == labels
+    assert sum(labels) == 5

@@ -115,8 +115,16 @@ def _as_frame(table: Any) -> pd.DataFrame:
     if hasattr(table, "to_pandas"):
         table = table.to_pandas()
     elif isinstance(table, list | tuple | range):
-        table = np.asarray(table, dtype=object)
+        table = _from_list(table)
     return pd.DataFrame(table).infer_objects()
+
+
+def _from_list(rows: Any) -> Array:
+    """Keep each cell's type. Rows of unequal shape, such as images, become one cell each."""
+    try:
+        return np.asarray(rows, dtype=None if isinstance(rows[0], np.ndarray) else object)
+    except ValueError:
+        return np.fromiter(rows, dtype=object)
 
 
 def _read(table: Any, prefix: str) -> list[Column]:
@@ -125,7 +133,7 @@ def _read(table: Any, prefix: str) -> list[Column]:
     if not _is_frame(table) and not isinstance(table, pd.api.extensions.ExtensionArray):
         if np.ma.isMaskedArray(table):
             table = np.ma.filled(table.astype(float), np.nan)
-        table = np.asarray(table, dtype=object if isinstance(table, list | tuple) else None)
+        table = _from_list(table) if isinstance(table, list | tuple) else np.asarray(table)
         if table.dtype.names is None:
             table = table.reshape(len(table), -1)
             names = [f"{prefix}{j}" for j in range(table.shape[1])]
