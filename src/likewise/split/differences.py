@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 
 from likewise.arrays import Floats, Ints
-from likewise.split.algebra import add_rows
 from likewise.split.columns import Column
-from likewise.split.encoding import Encoder, LevelCode, NumberCode, chunks
+from likewise.split.encoding import Encoder, LevelCode, NumberCode
 
 _MAX_BUNDLES = 2048
 
@@ -58,11 +57,8 @@ def column_differences(
     chance: RandomSplits,
 ) -> pd.DataFrame:
     """One row a column: how it was read, and how far its worst part is from the rest."""
-    given, bundled = (np.zeros((n, encoder.width + 1)) for n in (chance.parts, chance.bundles))
-    for rows in chunks(len(labels)):
-        terms = np.vstack([encoder(rows).T, np.ones(len(labels[rows]))]).T
-        add_rows(given, labels[rows], terms)
-        add_rows(bundled, chance.bundle_of_row[rows], terms)
+    given = _sums(encoder, labels, chance.parts)
+    bundled = _sums(encoder, chance.bundle_of_row, chance.bundles)
     inside = np.concatenate([given[None], chance.part_sums(bundled)])
     outside = given.sum(axis=0) - inside
 
@@ -79,6 +75,12 @@ def column_differences(
             records.append(record | {"missing": _missing(column)} | place)
     names = ["column", "role", "kind", "used", "missing", "value", "typical", "percentile"]
     return pd.DataFrame(records, columns=names).rename(columns={"value": "difference"})
+
+
+def _sums(encoder: Encoder, keys: Ints, count: int) -> Floats:
+    """The encoded columns summed by key, and last the number of rows."""
+    sums = [code.sums(keys, count) for code in encoder.codes]
+    return np.column_stack([*sums, np.bincount(keys, minlength=count)]).astype(float)
 
 
 def _mean(code: NumberCode | LevelCode, sums: Floats) -> Floats:

@@ -1,10 +1,12 @@
 """Turn columns into standardised numbers, a few rows at a time, and whiten them."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
 from likewise.arrays import Floats, Ints
+from likewise.kernels import kernel
 from likewise.split.algebra import principal_axes
 from likewise.split.columns import Column
 
@@ -14,6 +16,7 @@ MAX_LEVELS = 32
 MAX_COMPONENTS = 20
 _CHUNK_ROWS = 4040  # Not a power of two, or all columns would compete for the same cache lines.
 _RARE_ROWS = 10
+_FEW_LEVELS = 16
 _SAMPLE_CELLS = 4_000_000
 
 
@@ -62,6 +65,12 @@ class NumberCode:
             value[gaps] = 0
             out[1] = (gaps - self.missing) / np.sqrt(self.missing * (1 - self.missing))
 
+    def sums(self, keys: Ints, count: int) -> Floats:
+        """The sums of what `write` gives, over the rows with each key."""
+        out = np.empty((self.width, len(keys)))
+        self.write(slice(None), out)
+        return np.column_stack([np.bincount(keys, line, count) for line in out])
+
 
 class LevelCode:
     """Centred marks for the commonest levels, the rest as one, with a total variance of 1."""
@@ -83,6 +92,12 @@ class LevelCode:
         out[:] = -self.shares[:, None] / self.deviation
         out[slots, np.arange(len(slots))] += 1 / self.deviation
 
+    def sums(self, keys: Ints, count: int) -> Floats:
+        """The sums of what `write` gives, over the rows with each key."""
+        cells = keys * self.width + self.slots[self.values]
+        counts = np.bincount(cells, minlength=count * self.width).reshape(count, -1)
+        return (counts - np.outer(counts.sum(axis=1), self.shares)) / self.deviation
+
     def decode(self, marks: Floats) -> Ints:
         """The slot of the level that each row of (predicted) marks favours."""
         return (marks + self.shares / self.deviation).argmax(axis=-1)
@@ -102,10 +117,33 @@ class Encoder:
         self.width = int(self.starts[-1])
 
     def __call__(self, rows: Rows) -> Floats:
+        return self._encode(self.codes, rows)
+
+    def project(self, rows: Rows, matrix: Floats) -> Floats:
+        """`self(rows) @ matrix`. A category of many levels looks up its share of the product."""
+        wide = {
+            start: code
+            for code, start in zip(self.codes, self.starts, strict=False)
+            if isinstance(code, LevelCode) and code.width > _FEW_LEVELS
+        }
+        if not wide:
+            return self(rows) @ matrix
+        is_narrow = ~np.isin(self.starts[:-1], list(wide))
+        narrow = self._encode(list(compress(self.codes, is_narrow)), rows)
+        product = narrow @ matrix[np.repeat(is_narrow, np.diff(self.starts))]
+        for start, code in wide.items():
+            block = matrix[start : start + code.width]
+            by_slot = (block - code.shares @ block) / code.deviation
+            _add_looked_up(product, by_slot, code.slots[code.values[rows]])
+        return product
+
+    def _encode(self, codes: list[NumberCode | LevelCode], rows: Rows) -> Floats:
         count = len(range(self.rows)[rows] if isinstance(rows, slice) else rows)
-        out = np.empty((self.width, count))
-        for code, start in zip(self.codes, self.starts, strict=False):
+        out = np.empty((sum(code.width for code in codes), count))
+        start = 0
+        for code in codes:
             code.write(rows, out[start : start + code.width])
+            start += code.width
         return out.T
 
     def whitened(self) -> Floats:
@@ -120,13 +158,21 @@ class Encoder:
         axes *= common[:, None]
         points = np.empty((self.rows, len(deviations)))
         for rows in chunks(self.rows):
-            points[rows] = self(rows) @ (axes / deviations)
+            points[rows] = self.project(rows, axes / deviations)
         # The axes may come from a sample. A triangular correction keeps the components' order.
         points -= points.mean(axis=0)
         correction = np.linalg.inv(np.linalg.cholesky(points.T @ points / self.rows)).T
         for rows in chunks(self.rows):
             points[rows] = points[rows] @ correction
         return points
+
+
+@kernel
+def _add_looked_up(totals: Floats, table: Floats, keys: Ints) -> None:
+    """totals += table[keys], without the copy."""
+    for row in range(len(keys)):
+        for column in range(table.shape[1]):
+            totals[row, column] += table[keys[row], column]
 
 
 def spanned_dimension(components: int, smallest_part: int) -> int:

@@ -116,8 +116,9 @@ class Terms:
         return losses if self.classes is None else losses - self.class_losses[self.classes[rows]]
 
     def _points(self, rows: Rows) -> Floats:
-        points = self.features(rows)
-        return points if self.reduction is None else points @ self.reduction
+        if self.reduction is None:
+            return self.features(rows)
+        return self.features.project(rows, self.reduction)
 
     def _curves(self, points: Floats) -> Floats:
         return products(np.clip(self.whitening.T @ points.T, -_CLIP, _CLIP).T)
