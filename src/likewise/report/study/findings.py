@@ -7,32 +7,35 @@ import pandas as pd
 from scipy.stats import gmean
 
 _PROBLEMS = {"maxcut": "Max-Cut", "tsp": "TSP"}
+_METHODS = {"pbil": "PBIL", "memetic": "the memetic method"}
 _VERDICTS = {"better": "better", "worse": "worse", "insignificant": "no different"}
 _SAMPLES = {"random": "random", "tabu": "partly searched", "skewed": "deliberately skewed"}
 
 
 def on_simeda(summary: pd.DataFrame) -> list[str]:
-    tested = summary[summary["method"] == "pbil"].dropna(subset="verdict")
+    tested = summary.dropna(subset="verdict")
     sentences = [
-        sentence for name, table in _by(tested, "problem") for sentence in _verdicts(name, table)
+        sentence
+        for (method, problem), table in tested.groupby(["method", "problem"], sort=False)
+        for sentence in _verdicts(f"{_PROBLEMS[problem]} with {_METHODS[method]}", table)
     ]
     comparable = tested.dropna(subset="verdict_published")
     if len(comparable):
         same = (comparable["verdict"] == comparable["verdict_published"]).sum()
         sentences.append(f"{same} of {len(comparable)} verdicts agree with the paper's.")
-    significant = tested[tested["verdict"] != "insignificant"]
+    significant = tested.query("method == 'pbil' and verdict != 'insignificant'")
     if len(significant):
         held = (significant["verdict"] == significant["run_verdict"]).sum()
         runs = tested["runs"].max()
         sentences.append(
             f"The paper's test counts the islands of one run as independent. Tested on whole runs "
-            f"with Holm's correction, {held} of the {len(significant)} significant verdicts hold"
+            f"with Holm's correction, {held} of PBIL's {len(significant)} significant verdicts hold"
             + (f": {runs} runs are too few for that test." if runs < 8 and not held else ".")
         )
     return sentences + _on_memetic(summary)
 
 
-def _verdicts(problem: str, table: pd.DataFrame) -> list[str]:
+def _verdicts(subject: str, table: pd.DataFrame) -> list[str]:
     """One sentence for the strategies that fare alike on every family."""
     alike = defaultdict(list)
     for strategy, rows in _by(table, "strategy"):
@@ -42,7 +45,7 @@ def _verdicts(problem: str, table: pd.DataFrame) -> list[str]:
         )
         alike[", and ".join(outcomes)].append(f"“{strategy}”")
     return [
-        f"{_PROBLEMS[problem]} with PBIL, against no migration: {_listed(strategies)} "
+        f"{subject}, against no migration: {_listed(strategies)} "
         f"{'are' if len(strategies) > 1 else 'is'} {outcome}."
         for outcome, strategies in alike.items()
     ]

@@ -19,7 +19,7 @@ def convergence(curves: pd.DataFrame) -> Figure:
             # A run that has stopped keeps its last value.
             values = curve.pivot(index="generation", columns="seed", values="value").ffill()
             shortfall = 100 * (best - sign * values.mean(axis=1)) / (abs(best) or 1)
-            axes.plot(shortfall, color=colours[strategy], label=strategy, linewidth=1.1)
+            axes.plot(shortfall.round(9), color=colours[strategy], label=strategy, linewidth=1.1)
         axes.set_ylim(bottom=0)
 
     by_method = curves.sort_values("method", ascending=False, kind="stable")
