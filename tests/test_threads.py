@@ -18,6 +18,20 @@ def test_an_error_in_any_thread_reaches_the_caller(n_jobs):
         each(lambda item: 1 / item, [3, 2, 1, 0, 1])
 
 
+@pytest.mark.parametrize("failing", [{0, 1}, {1, 2}, {0, 2}])
+def test_the_earliest_items_error_is_raised_whichever_thread_meets_it(failing):
+    together = threading.Barrier(3, timeout=30)
+
+    def check(item):
+        together.wait()
+        if item in failing:
+            raise ValueError(item)
+
+    for _ in range(20):
+        with pytest.raises(ValueError, match=str(min(failing))), thread_map(3) as each:
+            each(check, range(3))
+
+
 @pytest.mark.parametrize("n_jobs", [0, 1.5, "2"])
 def test_a_wrong_thread_count_is_named(n_jobs):
     with pytest.raises(ValueError, match=repr(n_jobs)):

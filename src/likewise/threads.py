@@ -30,7 +30,8 @@ def _usable_cores() -> int:
 def thread_map(n_jobs: int | None) -> Iterator[Map]:
     """Give an eager `map` over `n_jobs` threads, which start the items in order.
 
-    An error drops the items not yet started, and leaving waits for those under way.
+    An error drops the items not yet started. The earliest item's is raised, as on one thread.
+    Ctrl-C is raised at once, and leaving waits for the items under way.
     """
     helpers = thread_count(n_jobs) - 1
     with ThreadPoolExecutor(max(helpers, 1)) as pool:
@@ -43,15 +44,19 @@ def _shared_map(
     """The caller works too. A hand-over for each item would cost more than a short kernel."""
     waiting = deque(enumerate(items))
     results: list[Any] = [None] * len(waiting)
+    errors: dict[int, Exception] = {}
 
     def work() -> None:
         try:
-            while True:
+            while not errors:
                 try:
                     index, item = waiting.popleft()
                 except IndexError:
                     return
-                results[index] = function(item)
+                try:
+                    results[index] = function(item)
+                except Exception as error:
+                    errors[index] = error
         finally:
             waiting.clear()
 
@@ -59,4 +64,6 @@ def _shared_map(
     work()
     for other in others:
         other.result()
+    if errors:
+        raise errors[min(errors)]
     return results
