@@ -102,7 +102,7 @@ def test_a_doubt_is_refused_and_an_option_settles_it(read, text, message, option
         ('a,b\n1,"x\n2,y\n3,z\n', "t.csv", "quote on line 2 is not closed"),
         ("a, mm;b, mm\n1,5;2,5\n3,5;4,5\n", "t.csv", "--separator"),
         (CLEAN, "t.csv.gz", "damaged"),
-        (gzip.compress(CLEAN.encode())[:-9], "t.csv.gz", "damaged"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "t.csv.gz", "damaged"),
         (CLEAN, "t.xlsx", "damaged"),
         (CLEAN, "t.parquet", "[Pp]arquet"),
         (CLEAN, "t.xls", "Save it as"),
