@@ -137,14 +137,8 @@ def test_ctrl_c_keeps_the_best_so_far(problem, n_jobs):
         if step.generation == 2:
             timer.start()
 
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(Interrupted) as caught:
-            solve(
-                problem, similar_instances(60, 4), time_limit=60, progress=progress, n_jobs=n_jobs
-            )
-    finally:
-        signal.signal(signal.SIGINT, previous)
+    with pytest.raises(Interrupted) as caught:
+        solve(problem, similar_instances(60, 4), time_limit=60, progress=progress, n_jobs=n_jobs)
     result = caught.value.result
     assert result.stop_reason == "interrupted"
     assert ((result.values - heard[-1]) * (1 if problem == "maxcut" else -1) > -1e-6).all()

@@ -45,7 +45,6 @@ class Measures:
         self.features, self.targets = read_features(X), read_columns(y, "y", self.rows)
         self.encoder = Encoder(self.features + self.targets, self.rows)
         self.whitened = self.encoder.whitened()
-        self.scott_bandwidth = gram.scott_bandwidth(*self.whitened.shape)
         self._matrices: dict[tuple[int, float | None], Floats] = {}
 
     def dimension(self, labels: Ints) -> int:

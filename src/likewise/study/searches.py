@@ -1,7 +1,6 @@
 """Split each seed's sample at random and by tabu search, and measure every split."""
 
 from collections import defaultdict
-from functools import partial
 from pathlib import Path
 from time import process_time
 from typing import Any
@@ -57,8 +56,14 @@ def _split(
         labels = _random_labels(sample, test_size, stream)
         trace, iterations, best_iteration = np.empty(0), 0, 0
     else:
-        search = partial(partition, features(sample), sample.get("y"), groups=sample.get("group"))
-        result = search(sizes=(1 - test_size, test_size), criterion=method, random_state=stream)
+        result = partition(
+            features(sample),
+            sample.get("y"),
+            sizes=(1 - test_size, test_size),
+            groups=sample.get("group"),
+            criterion=method,
+            random_state=stream,
+        )
         labels, trace = result.labels, result.trace
         iterations, best_iteration = result.iterations, result.best_iteration
     figures = {

@@ -18,7 +18,7 @@ _CURVE_POINTS = 200
 
 
 def compile_solver(*, problem: str, method: str) -> None:
-    """Load the kernels, or compile them, so that no run is timed with that."""
+    """Fill the kernel cache, so that parallel jobs do not each compile."""
     solve(problem, similar_instances(30, 3, random_state=0), method=method, generations=3)
 
 
@@ -28,7 +28,6 @@ def run_seeds(
     """Every strategy gets the same random stream for a seed, which pairs its run with None's."""
     family, problem, method = spec["name"], spec["problem"], protocol["name"]
     instances = read_family(problem, files)
-    compile_solver(problem=problem, method=method)
     labels = {"family": family, "problem": problem, "size": instances[0].shape[0], "method": method}
     runs, curves = [], []
     for seed in seeds_in(seeds):
