@@ -1,9 +1,9 @@
 from snakemake.utils import min_version
 
-from likewise.study.config import load_config
-from likewise.study.plan import Plan
-from likewise.study.resources import megabytes, minutes
-from likewise.study.sources import stage
+from likewise.study.harness.config import load_config
+from likewise.study.harness.plan import Plan
+from likewise.study.harness.resources import megabytes, minutes
+from likewise.study.harness.sources import stage
 
 min_version("9.27")
 

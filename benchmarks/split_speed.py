@@ -15,7 +15,7 @@ from twinning import twin
 from likewise import partition
 from likewise.split.gram import contrasts, forms
 from likewise.split.measures import Measures
-from likewise.study.mixtures import Mixture
+from likewise.study.partition.mixtures import Mixture
 
 
 def mixture(rows, columns=10, seed=0):

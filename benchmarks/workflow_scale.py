@@ -17,7 +17,7 @@ import pandas as pd
 from interfaces import measure
 
 from likewise.bundle import CONFIGS, SNAKEFILE
-from likewise.study.simeda_statistics import tabulate
+from likewise.study.simeda.statistics import tabulate
 
 
 def plan(seeds, per_job=None):

@@ -1,5 +1,5 @@
-from likewise.study.resources import megabytes, minutes
-from likewise.study.sources import stage
+from likewise.study.harness.resources import megabytes, minutes
+from likewise.study.harness.sources import stage
 
 
 # No log is declared, because a log must have the wildcards of the outputs, which are the user's.
@@ -17,6 +17,6 @@ rule split_table:
         mem_mb=megabytes(per_input_mb=20),
         runtime=minutes(per_input_mb=0.02),
     params:
-        stage=stage("likewise.study.split_file:split_file"),
+        stage=stage("likewise.tasks.split:split_file"),
     script:
         "scripts/stage.py"

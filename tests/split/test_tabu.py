@@ -15,7 +15,7 @@ from likewise.split.ellipsoids import moments_by_key
 from likewise.split.measures import Measures
 from likewise.split.tabu import Ker, Move, Objective, TabuList, diversify, tabu_search
 from likewise.streams import new_stream
-from likewise.study.mixtures import Mixture
+from likewise.study.partition.mixtures import Mixture
 
 
 def pool_of(labels):

@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from likewise.study import partition_statistics, simeda_statistics, validation_statistics
-from likewise.study.simeda_statistics import signed_rank
+from likewise.study.partition import statistics as partition_statistics
+from likewise.study.partition import validation_statistics
+from likewise.study.simeda import statistics as simeda_statistics
+from likewise.study.simeda.statistics import signed_rank
 
 
 def test_the_signed_rank_test_agrees_with_counting_every_sign_pattern():

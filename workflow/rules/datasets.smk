@@ -1,4 +1,4 @@
-from likewise.study.plan import MIXTURE, POOL, any_of
+from likewise.study.harness.plan import MIXTURE, POOL, any_of
 
 
 rule simulate_mixture:
@@ -17,7 +17,7 @@ rule simulate_mixture:
         mem_mb=megabytes(),
         runtime=minutes(),
     params:
-        stage=stage("likewise.study.mixtures:simulate"),
+        stage=stage("likewise.study.partition.mixtures:simulate"),
         spec=lambda wildcards: plan.datasets[wildcards.dataset],
         fresh_rows=config["partition"]["fresh_rows"],
         root_seed=config["seed"],
@@ -42,7 +42,7 @@ rule read_dataset:
         mem_mb=megabytes(per_input_mb=20),
         runtime=minutes(per_input_mb=0.02),
     params:
-        stage=stage("likewise.study.datasets:read_pool"),
+        stage=stage("likewise.study.partition.datasets:read_pool"),
         spec=lambda wildcards: plan.datasets[wildcards.dataset],
     script:
         "../scripts/stage.py"

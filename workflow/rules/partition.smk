@@ -1,5 +1,5 @@
-from likewise.study.plan import POOL, SPLITS
-from likewise.study.seeds import derive_seed
+from likewise.study.harness.plan import POOL, SPLITS
+from likewise.study.harness.seeds import derive_seed
 
 
 rule compile_splitter:
@@ -15,7 +15,7 @@ rule compile_splitter:
         mem_mb=megabytes(),
         runtime=minutes(10),
     params:
-        stage=stage("likewise.study.warm_splitter:compile_splitter"),
+        stage=stage("likewise.study.partition.warm_up:compile_splitter"),
     script:
         "../scripts/stage.py"
 
@@ -62,7 +62,7 @@ rule search_splits:
         mem_mb=megabytes(per_input_mb=20),
         runtime=minutes(per_seed=0.5, per_input_mb=0.01),
     params:
-        stage=stage("likewise.study.searches:search_seeds"),
+        stage=stage("likewise.study.partition.searches:search_seeds"),
         criteria=config["partition"]["criteria"],
         test_size=config["partition"]["test_size"],
         sampling=plan.sampling,
@@ -86,7 +86,7 @@ rule sample_hk:
         mem_mb=megabytes(per_input_mb=20),
         runtime=minutes(10, per_input_mb=0.01),
     params:
-        stage=stage("likewise.study.hk_samples:sample_splits"),
+        stage=stage("likewise.study.partition.hk_samples:sample_splits"),
         splits=config["partition"]["correlation_splits"],
         test_size=config["partition"]["test_size"],
         sampling=plan.sampling,
@@ -115,7 +115,7 @@ rule partition_tables:
         mem_mb=megabytes(per_input_mb=40),
         runtime=minutes(per_input_mb=0.05),
     params:
-        stage=stage("likewise.study.partition_statistics:tabulate"),
+        stage=stage("likewise.study.partition.statistics:tabulate"),
         root_seed=config["seed"],
         recorded=config["partition"],
     script:

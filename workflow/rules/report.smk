@@ -20,7 +20,7 @@ rule report:
         mem_mb=megabytes(per_input_mb=40),
         runtime=minutes(per_input_mb=0.05),
     params:
-        stage=stage("likewise.report.study.page:write_report"),
+        stage=stage("likewise.study.report.page:write_report"),
         config=config,
     script:
         "../scripts/stage.py"

@@ -1,4 +1,4 @@
-from likewise.study.plan import MATRICES, RUN_TABLE, RUNS
+from likewise.study.harness.plan import MATRICES, RUN_TABLE, RUNS
 
 
 rule compile_solver:
@@ -14,7 +14,7 @@ rule compile_solver:
         mem_mb=megabytes(),
         runtime=minutes(10),
     params:
-        stage=stage("likewise.study.simeda_runs:compile_solver"),
+        stage=stage("likewise.study.simeda.runs:compile_solver"),
     script:
         "../scripts/stage.py"
 
@@ -32,7 +32,7 @@ rule generate_family:
         mem_mb=megabytes(extra=lambda wildcards: 2 * plan.family_megabytes(wildcards.family)),
         runtime=minutes(),
     params:
-        stage=stage("likewise.study.families:generate_family"),
+        stage=stage("likewise.study.simeda.families:generate_family"),
         spec=lambda wildcards: plan.families[wildcards.family],
         root_seed=config["seed"],
     script:
@@ -54,7 +54,7 @@ rule similarity:
         mem_mb=megabytes(per_input_mb=10),
         runtime=minutes(per_input_mb=0.02),
     params:
-        stage=stage("likewise.study.families:tabulate_similarity"),
+        stage=stage("likewise.study.simeda.families:tabulate_similarity"),
         spec=lambda wildcards: plan.families[wildcards.family],
     script:
         "../scripts/stage.py"
@@ -81,7 +81,7 @@ rule run_simeda:
         mem_mb=megabytes(per_input_mb=10),
         runtime=minutes(per_seed=1, per_input_mb=0.2),
     params:
-        stage=stage("likewise.study.simeda_runs:run_seeds"),
+        stage=stage("likewise.study.simeda.runs:run_seeds"),
         spec=lambda wildcards: plan.families[wildcards.family],
         protocol=lambda wildcards: plan.protocol(wildcards.method),
         root_seed=config["seed"],
@@ -109,7 +109,7 @@ rule simeda_tables:
         mem_mb=megabytes(per_input_mb=40),
         runtime=minutes(per_input_mb=0.05),
     params:
-        stage=stage("likewise.study.simeda_statistics:tabulate"),
+        stage=stage("likewise.study.simeda.statistics:tabulate"),
         recorded=config["simeda"] | {"root_seed": config["seed"]},
     script:
         "../scripts/stage.py"

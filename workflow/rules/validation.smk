@@ -1,4 +1,4 @@
-from likewise.study.plan import POOL, SPLITS
+from likewise.study.harness.plan import POOL, SPLITS
 
 
 rule validate_splits:
@@ -18,7 +18,7 @@ rule validate_splits:
         mem_mb=megabytes(per_input_mb=40),
         runtime=minutes(per_seed=0.5, per_input_mb=0.01),
     params:
-        stage=stage("likewise.study.validation:validate"),
+        stage=stage("likewise.study.partition.validation:validate"),
         models=config["partition"]["models"],
         root_seed=config["seed"],
     script:
@@ -42,7 +42,7 @@ rule validation_tables:
         mem_mb=megabytes(per_input_mb=40),
         runtime=minutes(per_input_mb=0.05),
     params:
-        stage=stage("likewise.study.validation_statistics:tabulate"),
+        stage=stage("likewise.study.partition.validation_statistics:tabulate"),
         recorded=config["partition"] | {"root_seed": config["seed"]},
     script:
         "../scripts/stage.py"

@@ -1,3 +1,3 @@
-from likewise.study.jobs import run_job
+from likewise.study.harness.jobs import run_job
 
 run_job(snakemake)  # noqa: F821

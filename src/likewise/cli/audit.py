@@ -41,8 +41,8 @@ def audit(
     with failures(), progress() as show:
         from likewise.files.names import quoted
         from likewise.files.outputs import result_folder
-        from likewise.files.pairs import read_pair
-        from likewise.files.roles import Roles
+        from likewise.files.tables.pairs import read_pair
+        from likewise.files.tables.roles import Roles
         from likewise.report.split import Findings, write_split_report
 
         if out and out.suffix.lower() not in (".html", ".htm"):

@@ -76,11 +76,11 @@ def split(
       likewise split plant.csv --target yield --group batch --out parts
     """
     with failures(), progress() as show:
-        from likewise.files.assignment import ASSIGNMENT, Previous, write_assignment
+        from likewise.files.ledger import ASSIGNMENT, Previous, write_assignment
         from likewise.files.outputs import result_folder
         from likewise.files.tables import extension
         from likewise.report.split import Findings, write_split_report
-        from likewise.study.split_file import part_sizes, split_file
+        from likewise.tasks.split import part_sizes, split_file
 
         earlier = Previous(previous) if previous else None
         inherited = earlier.settings if earlier else {}

@@ -10,8 +10,9 @@ import numpy as np
 import pyarrow as pa
 
 from likewise.arrays import Array, Floats
-from likewise.files import limits, numbers
+from likewise.files import limits
 from likewise.files.names import folded
+from likewise.files.tables.cells import numbers
 from likewise.files.text import read_text, sniff_separator
 
 _SAMPLE_ROWS = 20

@@ -17,8 +17,15 @@ _TEMPLATES = Environment(
 )
 
 
-def write_page(path: Path, template: str, **context: Any) -> None:
-    """Render `template`, which extends base.html. Every value is escaped unless it is Markup."""
-    page = _TEMPLATES.get_template(template).render(version=__version__, **context)
+def write_page(path: Path, template: str | Path, **context: Any) -> None:
+    """Render `template`, which extends base.html. Every value is escaped unless it is Markup.
+
+    A name is looked up in this package's templates. Other packages give a path.
+    """
+    if isinstance(template, Path):
+        layout = _TEMPLATES.from_string(template.read_text(encoding="utf-8"))
+    else:
+        layout = _TEMPLATES.get_template(template)
+    page = layout.render(version=__version__, **context)
     with atomic(path) as draft:
         draft.write_text(page, encoding="utf-8")

@@ -11,7 +11,7 @@ import pandas as pd
 
 from likewise.arrays import Ints
 from likewise.files.names import quoted
-from likewise.files.roles import Roles
+from likewise.files.tables.roles import Roles
 from likewise.report.distributions import histograms, level_bars, projection, sample_of
 from likewise.report.page import write_page
 from likewise.split.audit import Audit, audit

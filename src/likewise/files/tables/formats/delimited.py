@@ -1,0 +1,93 @@
+"""CSV, TSV and space-aligned text, plain or gzipped."""
+
+import csv
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.csv
+
+from likewise.arrays import Ints
+from likewise.files import limits
+from likewise.files.tables.formats.grid import Row, gather
+from likewise.files.tables.options import ReadOptions
+from likewise.files.text import BOM, read_lines, sniff_separator, write_lines
+
+_BLOCK_BYTES = 2**22
+_SEPARATORS = {"tab": "\t", "space": " "}
+
+
+class Delimited:
+    """A text table that keeps its lines, so that they can be written again as they were."""
+
+    def __init__(self, path: Path, spelling: ReadOptions) -> None:
+        self._encoding = spelling.encoding
+        self._lines = read_lines(path, spelling.encoding) or [""]
+        self._mark = BOM if self._lines[0].startswith(BOM) else ""
+        self._lines[0] = self._lines[0].removeprefix(BOM)
+        if not self._lines[-1].endswith(("\r", "\n")):
+            self._lines[-1] += "\r\n" if self._lines[0].endswith("\r\n") else "\n"
+        self._broken: dict[int, str] = {}
+        """By its first line, the text of each row that has a quoted line break."""
+        given = spelling.separator
+        self.separator = _SEPARATORS.get(given, given) if given else sniff_separator(self._lines)
+        self.grid = gather(self._rows(), spelling, bulk=self._regular_rows)
+
+    def write(self, rows: Ints, path: Path) -> None:
+        header = [self.grid.header] if self.grid.header else []
+        lines = header + self.grid.lines[rows].tolist()
+        chosen = [self._broken.get(line) or self._lines[line - 1] for line in lines]
+        write_lines(path, [self._mark, *chosen], self._encoding)
+
+    def _regular_rows(self, header: int, width: int) -> pa.Table | None:
+        """Arrow's parser is several times as fast, but takes only rows of one line and width."""
+        if self._broken or self.separator == " " or not self.separator.isascii():
+            return None
+        lines = self._lines[header:]
+        limits.check_limit(len(lines) * width, limits.CELLS, "cells")
+        data = "".join(lines).encode()
+        # Arrow would not see a quote after a space.
+        if b' "' in data and re.search(re.escape(self.separator.encode()) + b' +"|\n +"', data):
+            return None
+        names = list(map(str, range(width)))
+        try:
+            cells = pyarrow.csv.read_csv(
+                pa.BufferReader(data),
+                pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self.separator, newlines_in_values=True, ignore_empty_lines=False
+                ),
+                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+            )
+        except pa.ArrowInvalid:
+            return None
+        regular = len(cells) == len(lines) and "\n" not in cells[-1][-1].as_py()
+        return cells if regular else None
+
+    def _rows(self) -> Iterator[Row]:
+        """Parse the lines, and note the rows that take up more than one."""
+        lines = self._lines
+        aligned = self.separator == " "
+        csv.field_size_limit(2**31 - 1)
+        reader = csv.reader(
+            (line.strip() + "\n" for line in lines) if aligned else lines,
+            delimiter=self.separator,
+            skipinitialspace=True,
+        )
+        start = 0
+        for cells in reader:
+            end = reader.line_num
+            if end > start + 1 or (end == len(lines) and "\n" in "".join(cells)):
+                self._broken[start + 1] = "".join(lines[start:end])
+                self._check_quotes(start + 1)
+            yield start + 1, cells
+            start = end
+
+    def _check_quotes(self, line: int) -> None:
+        """A quote that is left open would swallow the rows below it."""
+        record = self._broken[line].strip()
+        try:
+            next(csv.reader([record], delimiter=self.separator, skipinitialspace=True, strict=True))
+        except csv.Error as error:
+            raise ValueError(f"a quote on line {line} is not closed") from error

@@ -1,0 +1,39 @@
+"""How a table is written, where the file itself leaves a doubt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+_CHOICES = {"decimal": (".", ","), "dates": ("day-first", "month-first")}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The options of `read_table`. All but `lenient` are command-line options too."""
+
+    missing: Sequence[str] = ()
+    """Further cells that mean no value, such as -200."""
+    text: Sequence[str] = ()
+    """Columns to read as text whatever they look like."""
+    lenient: Sequence[str] = ()
+    """Columns that are text if they fit no other type, as suits ids and ignored columns."""
+    header: int | None = None
+    """The line of the column names, counted from 1. 0 says that there is none."""
+    skip: Sequence[int] = ()
+    """Lines that are no rows, such as units or totals."""
+    separator: str | None = None
+    """One character, "tab" or "space"."""
+    decimal: str | None = None
+    dates: str | None = None
+    encoding: str = "utf-8"
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        for option, choices in _CHOICES.items():
+            if (value := getattr(self, option)) not in (None, *choices):
+                raise ValueError(
+                    f"{option} must be {choices[0]!r} or {choices[1]!r}, not {value!r}"
+                )
+        if self.separator not in (None, "tab", "space") and len(self.separator or "") != 1:
+            raise ValueError(
+                f"separator must be one character, 'tab' or 'space', not {self.separator!r}"
+            )

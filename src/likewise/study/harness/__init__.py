@@ -1,0 +1,1 @@
+"""What runs the study: its config, its plan, and the jobs with their resources."""

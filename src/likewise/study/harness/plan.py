@@ -1,0 +1,98 @@
+"""What a checked config asks for, in the terms that the rules need."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from likewise.bundle import DATA
+from likewise.study.harness.config import Config
+from likewise.study.harness.seeds import batches
+
+RUN_TABLE = "results/tables/simeda_runs.parquet"
+MATRICES = "results/instances/{family}.npy"
+MIXTURE = "results/data/{dataset}.parquet"
+POOL = "results/work/pools/{dataset}.parquet"
+RUNS = "results/work/simeda/{family}/{method}/{seeds}"
+SPLITS = "results/work/partition/{dataset}/{seeds}"
+
+
+class Plan:
+    """The families, methods and data sets by name. A half that is switched off has none."""
+
+    def __init__(self, config: Config) -> None:
+        self._simeda, self._partition = config["simeda"], config["partition"]
+        self.families = _by_name(self._simeda["families"] if self._simeda["enabled"] else [])
+        self.methods = _by_name(self._simeda["methods"])
+        self.datasets = _by_name(
+            spec
+            for spec in self._partition["datasets"]
+            if self._partition["enabled"] and (self.families or spec.get("path") != RUN_TABLE)
+        )
+        self.mixtures = [name for name, spec in self.datasets.items() if "mixture" in spec]
+        self.validated = [
+            name for name in self.datasets if self._partition["models"] and self.target(name)
+        ]
+        self.sampling = {
+            "root_seed": config["seed"],
+            "sample_rows": self._partition["sample_rows"],
+            "fresh_rows": self._partition["fresh_rows"],
+        }
+
+    def protocol(self, method: str) -> Config:
+        """The settings that bear on a method's runs, and no others, which would rerun them."""
+        if method != "pbil":
+            return self.methods[method]
+        budget = {key: self._simeda[key] for key in ("generations", "budget")}
+        return self.methods[method] | budget | {"settings": self._simeda["pbil"]}
+
+    def family_files(self, family: str) -> list[str]:
+        return self.families[family].get("files", [MATRICES.format(family=family)])
+
+    def family_megabytes(self, family: str) -> float:
+        spec = self.families[family]
+        return 8e-6 * spec["count"] * spec["size"] ** 2
+
+    def run_files(self, name: str) -> list[str]:
+        """The file called `name` of every job of Sim-EDA runs."""
+        return [
+            f"{folder}/{name}"
+            for family in self.families
+            for method in self.methods
+            for folder in _job_folders(RUNS, self._simeda, family=family, method=method)
+        ]
+
+    def dataset_file(self, dataset: str) -> str:
+        spec = self.datasets[dataset]
+        if "bundled" in spec:
+            return str(DATA / spec["bundled"])
+        return spec.get("path", MIXTURE.format(dataset=dataset))
+
+    def target(self, dataset: str) -> str | None:
+        return "y" if dataset in self.mixtures else self.datasets[dataset].get("target")
+
+    def split_files(self, name: str, datasets: Iterable[str]) -> list[str]:
+        """The file called `name` of every job that splits one of `datasets`."""
+        return [
+            f"{folder}/{name}"
+            for dataset in datasets
+            for folder in _job_folders(SPLITS, self._partition, dataset=dataset)
+        ]
+
+    def first_split_files(self, name: str) -> list[str]:
+        """The same, of the jobs that hold seed 0."""
+        return [self.split_files(name, [dataset])[0] for dataset in self.datasets]
+
+
+def any_of(names: Iterable[str]) -> str:
+    """A wildcard constraint that matches these names alone, and nothing if there are none."""
+    return "|".join(sorted(names)) or "(?!)"
+
+
+def _by_name(specs: Iterable[Config]) -> dict[str, Config]:
+    return {spec["name"]: spec for spec in specs}
+
+
+def _job_folders(pattern: str, section: Config, **names: Any) -> list[str]:
+    parent = Path(pattern.format(seeds="", **names))
+    ranges = batches(parent, section["seeds"], section["seeds_per_job"])
+    return [pattern.format(seeds=seeds, **names) for seeds in ranges]

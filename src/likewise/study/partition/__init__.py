@@ -1,0 +1,1 @@
+"""The partitioner's half of the study."""

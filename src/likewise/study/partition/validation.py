@@ -1,0 +1,62 @@
+"""Fit each model on each split's train part, and record its error on every part."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.exceptions import ConvergenceWarning
+
+from likewise.arrays import Bools, Floats
+from likewise.study.harness.seeds import derive_seed
+from likewise.study.partition.models import MODELS
+from likewise.study.partition.pools import features
+
+_KEYS = ["dataset", "method", "seed"]
+_PARTS = ["train", "test", "fresh"]
+_MOST_LEVELS = 20
+
+
+def validate(
+    *, pool: Path, parts: Path, runs: Path, models: list[str], root_seed: int
+) -> dict[str, pd.DataFrame]:
+    """Errors are mean squared errors. For classes that is the Brier score."""
+    # The network's budget is fixed on purpose.
+    warnings.simplefilter("ignore", ConvergenceWarning)
+    rows = pd.read_parquet(pool)
+    X = np.hstack([_numbers(column) for _, column in features(rows).items()])
+    y = _numbers(rows["y"])
+    records = []
+    for (dataset, method, seed), split in pd.read_parquet(parts).groupby(_KEYS, sort=False):
+        used, part = split["row"].to_numpy(), split["part"].to_numpy()
+        train = part == "train"
+        inputs, _ = _standardised(X[used], train)
+        target, scale = _standardised(y[used], train)
+        fitted_to = target[train, 0] if target.shape[1] == 1 else target[train]
+        for model in models:
+            stream = derive_seed(root_seed, "model", dataset, model, int(seed)) % 2**32
+            predicted = MODELS[model](inputs[train], fitted_to, stream)(inputs)
+            losses = (((predicted.reshape(target.shape) - target) * scale) ** 2).sum(axis=1)
+            errors = pd.Series(losses).groupby(part).mean().reindex(_PARTS)
+            records.append([dataset, method, seed, model, *errors])
+    table = pd.DataFrame(records, columns=[*_KEYS, "model", *(f"{p}_error" for p in _PARTS)])
+    return {"validation": table.merge(pd.read_parquet(runs, columns=[*_KEYS, "h", "k"]))}
+
+
+def _numbers(column: pd.Series) -> Floats:
+    """A number or a date as one column, anything else as indicators of its commonest levels."""
+    if column.dtype.kind in "mM":
+        column = (column - column.min()).dt.total_seconds()
+    if pd.api.types.is_numeric_dtype(column):
+        values = column.to_numpy(float, na_value=np.nan)
+        return np.where(np.isfinite(values), values, np.nan)[:, None]
+    codes = pd.factorize(column, use_na_sentinel=False)[0]
+    commonest = np.argsort(-np.bincount(codes), kind="stable")[:_MOST_LEVELS]
+    return (codes[:, None] == commonest).astype(float)
+
+
+def _standardised(values: Floats, train: Bools) -> tuple[Floats, Floats]:
+    """Centre and scale by the train rows alone, and fill gaps with their mean."""
+    known = pd.DataFrame(values[train])
+    scale = known.std().where(known.max() > known.min(), 1).to_numpy()
+    return np.nan_to_num((values - known.mean().to_numpy()) / scale), scale

@@ -1,0 +1,60 @@
+"""How far test scores can be trusted, and whether H or K predicts the train-test gap."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from statsmodels.regression.linear_model import OLS
+
+from likewise.study.harness.tables import stack_tables
+
+_TRUST = ["method", "model", "datasets", "splits", "bias", "bias_error", "error_ratio"]
+_REGRESSION = ["model", "criterion", "splits", "slope", "low", "high", "p_value", "r_squared"]
+
+
+def tabulate(inputs: dict[str, list[Path]]) -> dict[str, pd.DataFrame]:
+    validation = stack_tables(inputs)["validation"]
+    return {"validation": validation, "trust": trust(validation), "gaps": regress_gap(validation)}
+
+
+def trust(validation: pd.DataFrame) -> pd.DataFrame:
+    """With e = test error / fresh error - 1: the mean of e, and that of e² over a random split's.
+
+    The ratio is taken within each data set and then averaged geometrically.
+    """
+    scored = validation[validation["fresh_error"] > 0]
+    scored = scored.assign(e=scored["test_error"] / scored["fresh_error"] - 1)
+    records = []
+    for model, fits in scored.groupby("model", sort=False):
+        squared = (fits["e"] ** 2).groupby([fits["method"], fits["dataset"]]).mean()
+        for method, splits in fits.groupby("method", sort=False):
+            ratio = np.exp(np.log(squared[method] / squared["random"]).mean())
+            counts = [splits["dataset"].nunique(), len(splits)]
+            records.append([method, model, *counts, splits["e"].mean(), splits["e"].sem(), ratio])
+    return pd.DataFrame(records, columns=_TRUST)
+
+
+def regress_gap(validation: pd.DataFrame) -> pd.DataFrame:
+    """Regress |ln(test error / train error)| on ln H and on ln K, within data sets.
+
+    The criterion is standardised in each data set, so a slope is per standard deviation. The splits
+    of one sample share its rows, so errors are clustered by sample.
+    """
+    fits = validation[(validation[["train_error", "test_error", "h", "k"]] > 0).all(axis=1)]
+    records = []
+    for model, splits in fits.groupby("model", sort=False):
+        logs = np.log(splits[["h", "k"]])
+        logs["gap"] = np.log(splits["test_error"] / splits["train_error"]).abs()
+        by_dataset = logs.groupby(splits["dataset"])
+        centred = logs - by_dataset.transform("mean")
+        standardised = (centred / by_dataset.transform("std")).fillna(0)
+        samples = splits.groupby(["dataset", "seed"]).ngroup()
+        if samples.max() == 0:
+            continue  # One sample gives no interval.
+        for criterion in ("h", "k"):
+            fit = OLS(centred["gap"].to_numpy(), standardised[criterion].to_numpy()).fit(
+                cov_type="cluster", cov_kwds={"groups": samples.to_numpy()}, use_t=True
+            )
+            estimates = [fit.params[0], *fit.conf_int()[0], fit.pvalues[0], fit.rsquared]
+            records.append([model, criterion, len(splits), *estimates])
+    return pd.DataFrame(records, columns=_REGRESSION)

@@ -1,0 +1,1 @@
+"""Sim-EDA's half of the study."""
