@@ -13,7 +13,7 @@ from split_tables import print_table
 from twinning import twin
 
 from likewise import partition
-from likewise.split.gram import contrasts, forms
+from likewise.split.maths.gram import contrasts, forms
 from likewise.split.measures import Measures
 from likewise.study.partition.mixtures import Mixture
 

@@ -8,7 +8,9 @@ __version__ = "0.1.0"
 # Names load on first use, so that `likewise --help` and the Snakefile do not import numba.
 _HOMES = {
     "partition": "split.partition",
-    "audit": "split.audit",
+    "Partition": "split.partition",
+    "audit": "split.audit.result",
+    "Audit": "split.audit.result",
     "train_test_split": "split.holdout",
     "HomogeneousKFold": "split.splitters",
     "HomogeneousGroupKFold": "split.splitters",
@@ -20,6 +22,10 @@ _HOMES = {
     "Problem": "simeda.problem",
 }
 __all__ = list(_HOMES)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
 
 
 def __getattr__(name: str) -> Any:

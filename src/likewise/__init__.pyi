@@ -4,8 +4,10 @@ from likewise.simeda.pbil import PbilSettings as PbilSettings
 from likewise.simeda.problem import Problem as Problem
 from likewise.simeda.result import Interrupted as Interrupted
 from likewise.simeda.solve import solve as solve
-from likewise.split.audit import audit as audit
+from likewise.split.audit.result import Audit as Audit
+from likewise.split.audit.result import audit as audit
 from likewise.split.holdout import train_test_split as train_test_split
+from likewise.split.partition import Partition as Partition
 from likewise.split.partition import partition as partition
 from likewise.split.splitters import HomogeneousGroupKFold as HomogeneousGroupKFold
 from likewise.split.splitters import HomogeneousKFold as HomogeneousKFold

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from likewise.split import gram
-from likewise.split.ellipsoids import least_ellipsoid
+from likewise.split.maths import gram
+from likewise.split.maths.homogeneity import least_ellipsoid
 from likewise.split.measures import Measures
 
 

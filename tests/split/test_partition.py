@@ -8,8 +8,8 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from likewise import partition
-from likewise.split import gram
 from likewise.split.criteria import CRITERIA
+from likewise.split.maths import gram
 from likewise.split.measures import Measures
 
 every_criterion = pytest.mark.parametrize("criterion", list(CRITERIA))
@@ -154,7 +154,7 @@ def test_generators_and_the_global_state_are_seeds():
         ({"fixed": [1] * 9 + [-1] * 11}, ValueError, "9 rows in part 1, but sizes gives it 5"),
         ({"fixed": [0, 1] + [-1] * 18, "groups": list("aabcd") * 4}, ValueError, "group 'a'"),
         ({"max_iter": -1}, ValueError, "not -1"),
-        ({"time_limit": "1s"}, ValueError, "not '1s'"),
+        ({"time_limit": "1s"}, TypeError, "not '1s'"),
         ({"random_state": -1}, ValueError, "-1"),
         ({"n_jobs": 0}, ValueError, "not 0"),
     ],

@@ -9,8 +9,8 @@ import pandas as pd
 
 from likewise.arrays import Floats, Ints
 from likewise.report.plots import Axis, Plot, number
-from likewise.split.columns import MAX_CLASSES, is_whole, read_features
-from likewise.split.encoding import Encoder
+from likewise.split.table.columns import MAX_CLASSES, is_whole, read_features
+from likewise.split.table.encoding import Encoder
 
 _WIDTH, _HEIGHT = 220, 96
 _MOST_LEVELS = 6

@@ -14,7 +14,7 @@ from likewise.files.names import quoted
 from likewise.files.tables.roles import Roles
 from likewise.report.distributions import histograms, level_bars, projection, sample_of
 from likewise.report.page import write_page
-from likewise.split.audit import Audit, audit
+from likewise.split.audit.result import Audit, audit
 
 _MOST_PARTS = 7
 _MOST_PLOTS = 240

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from likewise.arguments import new_generator
 from likewise.arrays import Ints, Seed
-from likewise.split.columns import check_rows, count_rows
-from likewise.split.partition import new_generator, partition
+from likewise.split.partition import partition
+from likewise.split.table.columns import check_rows, count_rows
 
 Size = float | int | None
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from likewise.arrays import Floats, Ints
-from likewise.split import gram
-from likewise.split.algebra import serial_blas
-from likewise.split.columns import count_rows, read_columns, read_features, read_keys
-from likewise.split.ellipsoids import moments_by_key, worst_homogeneity
-from likewise.split.encoding import Encoder, Rows, sample_rows, spanned_dimension
+from likewise.split.maths import gram
+from likewise.split.maths.algebra import serial_blas
+from likewise.split.maths.homogeneity import moments_by_key, worst_homogeneity
+from likewise.split.table.columns import count_rows, read_columns, read_features, read_keys
+from likewise.split.table.encoding import Encoder, Rows, sample_rows, spanned_dimension
 
 SAMPLED_ROWS = 3_000
 _KEPT_MATRICES = 4

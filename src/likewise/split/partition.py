@@ -2,20 +2,20 @@
 
 import time
 from dataclasses import dataclass, field
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
+from likewise.arguments import check_limit, new_generator
 from likewise.arrays import Floats, Ints, Seed
-from likewise.split.algebra import serial_blas
-from likewise.split.assignment import Assignment, pairs_of
-from likewise.split.columns import count_rows, read_columns, read_features
-from likewise.split.constraints import read_constraints
 from likewise.split.criteria import CRITERIA
 from likewise.split.criteria.base import Criterion, Task
-from likewise.split.start import random_start
-from likewise.split.tabu import Outcome, tabu_search
+from likewise.split.maths.algebra import serial_blas
+from likewise.split.search.assignment import Assignment, pairs_of
+from likewise.split.search.constraints import read_constraints
+from likewise.split.search.start import random_start
+from likewise.split.search.tabu import Outcome, tabu_search
+from likewise.split.table.columns import count_rows, read_columns, read_features
 from likewise.threads import thread_map
 
 
@@ -75,8 +75,8 @@ def partition(
     (120, 40, 40)
     """
     check_criterion(criterion)
-    _check_limit("max_iter", max_iter, Integral)
-    _check_limit("time_limit", time_limit, Real)
+    check_limit("max_iter", max_iter, whole=True, zero=True)
+    check_limit("time_limit", time_limit, whole=False, zero=True)
     deadline = time.monotonic() + (np.inf if time_limit is None else time_limit)
     generator = new_generator(random_state)
     rows = count_rows(X, "X")
@@ -129,20 +129,3 @@ def _improve(
 def check_criterion(criterion: str) -> None:
     if not isinstance(criterion, str) or criterion not in CRITERIA:
         raise ValueError(f"criterion must be one of {', '.join(CRITERIA)}, not {criterion!r}")
-
-
-def new_generator(random_state: Seed) -> np.random.Generator:
-    """None draws from NumPy's global state, so `np.random.seed` acts as in scikit-learn."""
-    if random_state is None:
-        return np.random.default_rng(np.random.randint(2**31, size=4))  # noqa: NPY002
-    try:
-        return np.random.default_rng(random_state)
-    except (TypeError, ValueError) as error:
-        message = f"random_state must be a non-negative integer or a generator: {random_state!r}"
-        raise type(error)(message) from None
-
-
-def _check_limit(name: str, limit: Any, kind: type) -> None:
-    if limit is not None and not (isinstance(limit, kind) and limit >= 0):  # type: ignore[operator]
-        number = "integer" if kind is Integral else "number"
-        raise ValueError(f"{name} must be None or a non-negative {number}, not {limit!r}")

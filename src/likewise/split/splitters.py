@@ -7,10 +7,11 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.model_selection import BaseCrossValidator
 
+from likewise.arguments import new_generator
 from likewise.arrays import Ints, Seed
-from likewise.split.columns import count_rows
 from likewise.split.holdout import Size, holdout_sizes, shuffled_parts
-from likewise.split.partition import check_criterion, new_generator, partition
+from likewise.split.partition import check_criterion, partition
+from likewise.split.table.columns import count_rows
 
 Splits = Iterator[tuple[Ints, Ints]]
 

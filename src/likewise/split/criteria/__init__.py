@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from likewise.split.criteria.balance import Balance
+from likewise.split.criteria.balance.criterion import Balance
 from likewise.split.criteria.base import Criterion, Task
 from likewise.split.criteria.distribution import density, energy
 from likewise.split.criteria.ellipsoid import Ellipsoid

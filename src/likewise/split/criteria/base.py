@@ -8,13 +8,13 @@ from typing import Protocol
 import numpy as np
 
 from likewise.arrays import Floats
-from likewise.split.algebra import add_rows
-from likewise.split.assignment import Assignment, Pair
-from likewise.split.columns import Column
-from likewise.split.constraints import FREE, Constraints
-from likewise.split.encoding import chunks, sample_rows
-from likewise.split.moves import Pool
-from likewise.split.tabu import Objective
+from likewise.split.maths.algebra import add_rows
+from likewise.split.search.assignment import Assignment, Pair
+from likewise.split.search.constraints import FREE, Constraints
+from likewise.split.search.moves import Pool
+from likewise.split.search.tabu import Objective
+from likewise.split.table.columns import Column
+from likewise.split.table.encoding import chunks, sample_rows
 from likewise.threads import Map
 
 _LEAST_CANDIDATES = 4096

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 from likewise.arrays import Floats, Ints
-from likewise.split import gram
-from likewise.split.algebra import add_rows
-from likewise.split.assignment import Pair
-from likewise.split.constraints import FREE
 from likewise.split.criteria.base import Task
 from likewise.split.criteria.quadratic import POOL_UNITS, MoveTable
-from likewise.split.encoding import Encoder, spanned_dimension
-from likewise.split.moves import Pool
-from likewise.split.tabu import Move, Objective
+from likewise.split.maths import gram
+from likewise.split.maths.algebra import add_rows
+from likewise.split.search.assignment import Pair
+from likewise.split.search.constraints import FREE
+from likewise.split.search.moves import Pool
+from likewise.split.search.tabu import Move, Objective
+from likewise.split.table.encoding import Encoder, spanned_dimension
 from likewise.streams import new_stream
 
 _BREADTH = 48

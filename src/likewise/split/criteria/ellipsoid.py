@@ -6,19 +6,19 @@ import numpy as np
 
 from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
-from likewise.split.assignment import Pair
 from likewise.split.criteria.base import Tally, Task
 from likewise.split.criteria.quadratic import POOL_UNITS, MoveTable
-from likewise.split.ellipsoids import (
+from likewise.split.maths.homogeneity import (
     centre_and_covariance,
     homogeneity,
     least_ellipsoid,
     moments_by_key,
     worst_homogeneity,
 )
-from likewise.split.encoding import Encoder, spanned_dimension
-from likewise.split.moves import Pool
-from likewise.split.tabu import Move, Objective
+from likewise.split.search.assignment import Pair
+from likewise.split.search.moves import Pool
+from likewise.split.search.tabu import Move, Objective
+from likewise.split.table.encoding import Encoder, spanned_dimension
 from likewise.streams import Stream, new_stream
 
 # ε of the paper, as a share of the shift in g_A − g_T that a swap at distance 1 makes.

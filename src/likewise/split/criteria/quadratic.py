@@ -7,7 +7,7 @@ import numpy as np
 
 from likewise.arrays import Bools, Floats, Ints
 from likewise.kernels import kernel
-from likewise.split.moves import MOVE_UNITS, Pool, draw_moves
+from likewise.split.search.moves import MOVE_UNITS, Pool, draw_moves
 from likewise.streams import Stream, below
 
 POOL_UNITS = 2048

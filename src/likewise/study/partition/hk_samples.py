@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from likewise.arrays import Floats, Ints
-from likewise.split.gram import scott_bandwidth
+from likewise.split.maths.gram import scott_bandwidth
 from likewise.split.measures import Measures
 from likewise.split.partition import partition
 from likewise.study.harness.seeds import derive_seed

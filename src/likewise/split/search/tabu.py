@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from likewise.arrays import Ints
-from likewise.split.moves import Pool, draw_moves, flip, is_admissible
+from likewise.split.search.moves import Pool, draw_moves, flip, is_admissible
 from likewise.streams import Stream
 
 TENURE = 8

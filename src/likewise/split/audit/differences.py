@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from likewise.arrays import Floats, Ints
-from likewise.split.columns import Column
-from likewise.split.encoding import Encoder, LevelCode, NumberCode
+from likewise.split.search.chance import cut_shuffled
+from likewise.split.table.columns import Column
+from likewise.split.table.encoding import Encoder, LevelCode, NumberCode
 
 _MAX_BUNDLES = 2048
 
@@ -22,16 +23,8 @@ class RandomSplits:
         units = int(unit_of_row.max()) + 1
         self.bundles = min(units, max(_MAX_BUNDLES, 2 * len(sizes)))
         self.bundle_of_row = generator.permutation(units)[unit_of_row] % self.bundles
-        weights, cuts = np.bincount(self.bundle_of_row), np.arange(1, len(sizes))
-        self.parts = len(sizes)
-        self.labels = np.empty((count, self.bundles), np.int64)
-        for labels in self.labels:
-            order = generator.permutation(self.bundles)
-            middles = np.cumsum(weights[order]) - weights[order] / 2
-            ends = np.searchsorted(middles, np.cumsum(sizes)[:-1])
-            # No part may be empty.
-            ends = cuts + np.maximum.accumulate(np.clip(ends - cuts, 0, self.bundles - self.parts))
-            labels[order] = np.searchsorted(ends, np.arange(self.bundles), side="right")
+        weights, self.parts = np.bincount(self.bundle_of_row), len(sizes)
+        self.labels = np.array([cut_shuffled(weights, sizes, generator) for _ in range(count)])
 
     def part_sums(self, bundle_sums: Floats) -> Floats:
         """Sums by split, part and term, from sums by bundle and term."""

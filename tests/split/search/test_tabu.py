@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from likewise import partition
-from likewise.split import tabu
-from likewise.split.assignment import Assignment
-from likewise.split.constraints import read_constraints
 from likewise.split.criteria.ellipsoid import EllipsoidObjective
 from likewise.split.criteria.quadratic import MoveTable
-from likewise.split.ellipsoids import moments_by_key
+from likewise.split.maths.homogeneity import moments_by_key
 from likewise.split.measures import Measures
-from likewise.split.tabu import Ker, Move, Objective, TabuList, diversify, tabu_search
+from likewise.split.search import tabu
+from likewise.split.search.assignment import Assignment
+from likewise.split.search.constraints import read_constraints
+from likewise.split.search.tabu import Ker, Move, Objective, TabuList, diversify, tabu_search
 from likewise.streams import new_stream
 from likewise.study.partition.mixtures import Mixture
 

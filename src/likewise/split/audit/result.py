@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from likewise.arrays import Ints
-from likewise.split import leaks
-from likewise.split.algebra import serial_blas
-from likewise.split.columns import read_groups
-from likewise.split.differences import RandomSplits, column_differences, placed
-from likewise.split.ellipsoids import worst_homogeneity
+from likewise.split.audit import leaks
+from likewise.split.audit.differences import RandomSplits, column_differences, placed
+from likewise.split.maths.algebra import serial_blas
+from likewise.split.maths.homogeneity import worst_homogeneity
 from likewise.split.measures import Measures, read_labels
+from likewise.split.table.columns import read_groups
 
 _FEWEST_SPLITS, _MOST_SPLITS = 19, 199
 _KERNEL_WORK = 1e9  # Pairs of rows times random parts.

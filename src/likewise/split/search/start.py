@@ -4,9 +4,9 @@ import numpy as np
 
 from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
-from likewise.split.assignment import Assignment, Pair, pairs_of
-from likewise.split.constraints import FREE, Constraints
-from likewise.split.moves import MOVE_UNITS, Pool, draw_exchange, flip, has_repeats, net_rows
+from likewise.split.search.assignment import Assignment, Pair, pairs_of
+from likewise.split.search.constraints import FREE, Constraints
+from likewise.split.search.moves import MOVE_UNITS, Pool, draw_exchange, flip, has_repeats, net_rows
 from likewise.streams import Stream, below, new_stream, uniform
 
 _FEW_GROUPS = 64

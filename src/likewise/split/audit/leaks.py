@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from likewise.arrays import Ints
-from likewise.split.columns import Column
+from likewise.split.table.columns import Column
 
 
 def crossing_groups(group_of_row: Ints, names: "pd.Index[Any]", labels: Ints) -> list[Any]:

@@ -4,9 +4,9 @@ import numpy as np
 
 from likewise.arrays import Bools, Floats, Ints
 from likewise.kernels import kernel
-from likewise.split.criteria.trees import extra_trees
-from likewise.split.encoding import sample_rows
-from likewise.split.gram import gram_matrix, tiles
+from likewise.split.criteria.balance.trees import extra_trees
+from likewise.split.maths.gram import gram_matrix, tiles
+from likewise.split.table.encoding import sample_rows
 
 FEW_ROWS = 1500  # Up to here, finer pilots cost little.
 _NEIGHBOURS, _CANDIDATE_NEIGHBOURS = 5, 14

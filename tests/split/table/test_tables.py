@@ -11,8 +11,8 @@ import pytest
 import scipy.sparse
 
 from likewise import audit, partition
-from likewise.split.columns import read_features
 from likewise.split.criteria import CRITERIA
+from likewise.split.table.columns import read_features
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 ROWS = 240

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from likewise.arrays import Bools, Floats
-from likewise.split.algebra import means_by_key, principal_axes, products
-from likewise.split.constraints import pool_singletons
+from likewise.split.criteria.balance.losses import HoldoutLosses, RidgeLosses
 from likewise.split.criteria.base import Task
-from likewise.split.criteria.losses import HoldoutLosses, RidgeLosses
-from likewise.split.encoding import Encoder, Rows, sample_rows
+from likewise.split.maths.algebra import means_by_key, principal_axes, products
+from likewise.split.search.constraints import pool_singletons
+from likewise.split.table.encoding import Encoder, Rows, sample_rows
 
 _SAMPLE_ROWS = 10_000
 _MAX_COLUMNS = 128

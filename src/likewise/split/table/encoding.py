@@ -7,8 +7,8 @@ import numpy as np
 
 from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
-from likewise.split.algebra import principal_axes
-from likewise.split.columns import Column
+from likewise.split.maths.algebra import principal_axes
+from likewise.split.table.columns import Column
 
 Rows = Ints | slice
 

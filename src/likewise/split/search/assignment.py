@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from likewise.arrays import Ints
-from likewise.split.constraints import Constraints, Loads
-from likewise.split.moves import Pool
+from likewise.split.search.constraints import Constraints, Loads
+from likewise.split.search.moves import Pool
 
 Pair = tuple[int, int]
 

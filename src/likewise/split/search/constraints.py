@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from likewise.arrays import Ints
-from likewise.split.columns import (
+from likewise.split.table.columns import (
     MAX_CLASSES,
     Column,
     check_rows,

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from likewise.split.columns import read_features
-from likewise.split.encoding import Encoder
+from likewise.split.table.columns import read_features
+from likewise.split.table.encoding import Encoder
 
 generator = np.random.default_rng(0)
 

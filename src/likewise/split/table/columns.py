@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from likewise.arrays import Array, Floats, Ints
-from likewise.split.algebra import leading_subspace
+from likewise.split.maths.algebra import leading_subspace
 
 MAX_CLASSES = 20
 _MAX_DENSE_CELLS = 20_000_000

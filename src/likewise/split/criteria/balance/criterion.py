@@ -6,14 +6,14 @@ import numpy as np
 
 from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
-from likewise.split.algebra import add_rows
-from likewise.split.assignment import Pair
+from likewise.split.criteria.balance.losses import HoldoutLosses
+from likewise.split.criteria.balance.pilots import FEW_ROWS
+from likewise.split.criteria.balance.terms import Terms, bulk
 from likewise.split.criteria.base import Tally, Task
-from likewise.split.criteria.losses import HoldoutLosses
-from likewise.split.criteria.pilots import FEW_ROWS
-from likewise.split.criteria.terms import Terms, bulk
-from likewise.split.moves import Pool, draw_moves
-from likewise.split.tabu import Move, Objective
+from likewise.split.maths.algebra import add_rows
+from likewise.split.search.assignment import Pair
+from likewise.split.search.moves import Pool, draw_moves
+from likewise.split.search.tabu import Move, Objective
 from likewise.streams import Stream, new_stream
 
 _DRAWN_MOVES = 512

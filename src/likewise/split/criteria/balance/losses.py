@@ -6,11 +6,11 @@ No row is predicted from its own unit, so the rows of a group do not vouch for e
 import numpy as np
 
 from likewise.arrays import Bools, Floats, Ints
-from likewise.split.algebra import means_by_key, products
-from likewise.split.columns import Column
+from likewise.split.criteria.balance.pilots import Pilots, linear_ridge
 from likewise.split.criteria.base import Task
-from likewise.split.criteria.pilots import Pilots, linear_ridge
-from likewise.split.encoding import Encoder, NumberCode, Rows
+from likewise.split.maths.algebra import means_by_key, products
+from likewise.split.table.columns import Column
+from likewise.split.table.encoding import Encoder, NumberCode, Rows
 
 _SEPARATE_TARGETS = 3
 _MAX_TARGETS = 64

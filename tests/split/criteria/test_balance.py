@@ -7,8 +7,8 @@ from sklearn.linear_model import Ridge
 from sklearn.neighbors import KNeighborsRegressor
 
 from likewise import partition
-from likewise.split.criteria import pilots
-from likewise.split.criteria.trees import extra_trees
+from likewise.split.criteria.balance import pilots
+from likewise.split.criteria.balance.trees import extra_trees
 
 
 def regression(rows, seed=0, columns=3):

@@ -1,0 +1,1 @@
+"""Judge a split, whoever made it."""

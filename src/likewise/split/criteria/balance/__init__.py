@@ -1,0 +1,1 @@
+"""The default criterion, which makes a test score steady."""

@@ -1,0 +1,1 @@
+"""The one way from a table, in whatever form it is held, to numbers."""
