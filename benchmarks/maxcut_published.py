@@ -17,7 +17,7 @@ from dwave.samplers import SimulatedAnnealingSampler
 from scipy import sparse
 
 from likewise import Interrupted, solve
-from likewise.files.graphs import read_instances
+from likewise.files.graphs.instances import read_instances
 
 
 def ten_seconds(weights, published):
@@ -48,7 +48,7 @@ def main(folder):
     print("| Graph | Vertices | Published | Within 10 s | Stopping by itself | D-Wave annealing |")
     print("|---|---:|---:|---:|---:|---:|")
     for name, _, size, published in graphs:
-        weights = read_instances("maxcut", [folder / name])[0].matrix
+        weights = read_instances("edges", [folder / name])[0].matrix
         results = ten_seconds(weights, int(published)), solve("maxcut", weights, random_state=0)
         runs = [*((result.values[0], result.cpu_seconds) for result in results), annealing(weights)]
         cells = " | ".join(f"{value:,.0f} in {seconds:.3f} s" for value, seconds in runs)

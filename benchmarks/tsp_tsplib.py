@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from likewise import solve
-from likewise.files.graphs import read_instances
+from likewise.files.graphs.instances import read_instances
 
 
 class Reached(Exception):
@@ -48,7 +48,7 @@ def main():
     print("|---|--:|--:|--:|--:|--:|")
     for row in csv.DictReader((folder / "optima.csv").read_text().splitlines()):
         if row["problem"] in ("tsp", "atsp"):
-            (instance,) = read_instances("tsp", [folder / row["name"]])
+            (instance,) = read_instances("tsplib", [folder / row["name"]])
             costs, optimum = instance.matrix, float(row["value"])
             cells = run(costs, optimum), run(costs, optimum, time_limit=10)
             print(f"| {row['name']} | {len(costs)} |", *cells, flush=True)

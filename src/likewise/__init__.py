@@ -18,8 +18,11 @@ _HOMES = {
     "similar_instances": "simeda.instances",
     "solve": "simeda.solve",
     "Interrupted": "simeda.result",
-    "PbilSettings": "simeda.pbil",
+    "PbilSettings": "simeda.pbil.settings",
     "Problem": "simeda.problem",
+    "Result": "simeda.result",
+    "Progress": "simeda.result",
+    "InstanceError": "simeda.errors",
 }
 __all__ = list(_HOMES)
 

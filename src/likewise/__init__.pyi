@@ -1,8 +1,11 @@
 # What __init__.py loads lazily, for type checkers and editors.
+from likewise.simeda.errors import InstanceError as InstanceError
 from likewise.simeda.instances import similar_instances as similar_instances
-from likewise.simeda.pbil import PbilSettings as PbilSettings
+from likewise.simeda.pbil.settings import PbilSettings as PbilSettings
 from likewise.simeda.problem import Problem as Problem
 from likewise.simeda.result import Interrupted as Interrupted
+from likewise.simeda.result import Progress as Progress
+from likewise.simeda.result import Result as Result
 from likewise.simeda.solve import solve as solve
 from likewise.split.audit.result import Audit as Audit
 from likewise.split.audit.result import audit as audit

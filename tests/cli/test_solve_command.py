@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from likewise.files.graphs import read_tour
+from likewise.files.graphs.tsplib import read_tour
 from likewise.files.results import provenance
 
 SOLVE = "solve tsp hours.npy --out out"

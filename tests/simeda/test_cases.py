@@ -72,7 +72,7 @@ def spoiled(value):
         ("tsp", spoiled(1e308), r"has 1e\+308 .* inf for a forbidden road"),
         ("tsp", np.ones((5, 4)), r"is not a square matrix: its shape is \(5, 4\)"),
         ("tsp", [[1, 2], [3]], "is not a square matrix"),
-        ("maxcut", np.ones((6, 6)), "has size 6 but instance 0 has size 5"),
+        ("maxcut", np.ones((6, 6)), "has size 6 but the first instance has size 5"),
         ("maxcut", spoiled(2), "is not symmetric.* 2.0 at row 2, column 3"),
         ("maxcut", sparse.triu(np.ones((5, 5))), "is not symmetric"),
     ],

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from likewise import solve
-from likewise.simeda.pbil import PbilSettings
+from likewise.simeda.pbil.settings import PbilSettings
 
 WEIGHTS = np.random.default_rng(0).uniform(1, 10, 14)
 PROFITS = np.random.default_rng(1).uniform(1, 10, 14)

@@ -4,13 +4,15 @@ import numpy as np
 import pytest
 
 from likewise.simeda.migration import STRATEGIES
+from likewise.simeda.similarity import Kinship
 
 PLACES = np.array([0, 1, 3, 7])
 SIMILARITY = -np.abs(PLACES[:, None] - PLACES).astype(float)
 
 
 def shares(name, similarity=SIMILARITY):
-    sources = np.array(list(islice(STRATEGIES[name](similarity, np.random.default_rng(0)), 4000)))
+    strategy = STRATEGIES[name](Kinship(similarity), np.random.default_rng(0))
+    sources = np.array(list(islice(strategy, 4000)))
     return np.array([np.bincount(column, minlength=4) for column in sources.T]) / len(sources)
 
 

@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 from likewise import similar_instances, solve
-from likewise.simeda.pbil import PbilSettings
+from likewise.simeda.pbil.settings import PbilSettings
 
 both_problems = pytest.mark.parametrize("problem", ["maxcut", "tsp"])
 both_methods = pytest.mark.parametrize("method", ["memetic", "pbil"])

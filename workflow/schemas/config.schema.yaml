@@ -48,7 +48,7 @@ properties:
           oneOf: [required: [size], required: [files]]
           properties:
             name: &name { type: string, pattern: "^[A-Za-z0-9_-]+$" }
-            problem: { enum: [maxcut, tsp] }
+            problem: { type: string } # load_config adds the names in PROBLEMS.
             size: { type: integer, minimum: 4, maximum: 5000 }
             count: { type: integer, minimum: 2, default: 20 }
             change: { type: number, minimum: 0, maximum: 1, default: 0.05 }

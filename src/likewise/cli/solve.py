@@ -1,25 +1,27 @@
 """`likewise solve`."""
 
-import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option
 
 from likewise.cli import options
 from likewise.cli.terminal import aligned, failures, progress, say
+from likewise.simeda.problems import PROBLEMS, BuiltIn
 
 if TYPE_CHECKING:
-    from likewise.files.graphs import Instance
-    from likewise.simeda.result import Progress, Result
+    from likewise.tasks.solve import SolvedFiles
 
-_SOLUTIONS, _REPORT = "solutions.parquet", "report.html"
+    ProblemName = str
+else:
+    ProblemName = Literal[tuple(PROBLEMS)]
+
 _LISTED = 30
 _INTERRUPTED = 130
 
 
 def solve(
-    problem: Annotated[Literal["tsp", "maxcut"], Argument(help="The problem to solve.")],
+    problem: Annotated[ProblemName, Argument(help="The problem to solve.")],
     files: Annotated[
         list[Path],
         Argument(help="TSPLIB files, Gset or Biq Mac edge lists, or .npy or .csv matrices."),
@@ -46,68 +48,34 @@ def solve(
       likewise solve tsp monday.tsp tuesday.tsp --out rounds
     """
     with failures(), progress() as show:
-        from likewise.files.graphs import read_instances, write_tour
-        from likewise.files.outputs import result_folder
-        from likewise.files.solutions import read_starts, write_solutions
-        from likewise.report.solve import write_solve_report
+        from likewise.tasks.solve import REPORT, SOLUTIONS, solve_files
 
-        def searching(state: "Progress") -> None:
-            mean = state.values.mean()
-            show(f"Generation {state.generation:,}, mean value {mean:,.8g}", state.fraction)
-
-        show("Reading")
-        family = read_instances(problem, files)
-        starts = read_starts(initial, family) if initial else None
-        tours = [f"{instance.name}.tour" for instance in family] if problem == "tsp" else []
-        names = [_SOLUTIONS, _REPORT, *tours]
-        with result_folder(out, names, inputs=files, force=force) as draft:
-            show("Setting up")
-            settings = {"time_limit": time_limit, "random_state": seed}
-            result = _best(
-                problem, family, initial=starts, progress=searching, n_jobs=jobs, **settings
-            )
-            show("Writing")
-            record = {
-                "problem": problem,
-                "inputs": files,
-                "initial": initial,
-                "time_limit": time_limit,
-                "seed": seed,
-                "stop_reason": result.stop_reason,
-                "files": names,
-            }
-            write_solutions(draft / _SOLUTIONS, family, result.solutions, result.values, record)
-            for name, tour, length in zip(tours, result.solutions, result.values, strict=False):
-                write_tour(draft / name, tour, length)
-            write_solve_report(draft / _REPORT, problem, family, result)
-    _summarise(problem, family, result)
-    say(f"Wrote {'the .tour files, ' if tours else ''}{_SOLUTIONS} and {_REPORT} to {out}")
-    if result.stop_reason == "interrupted":
+        solved = solve_files(
+            problem,
+            files,
+            out,
+            time_limit=time_limit,
+            initial=initial,
+            seed=seed,
+            n_jobs=jobs,
+            force=force,
+            show=show,
+        )
+    kind = PROBLEMS[problem]
+    _summarise(kind, solved)
+    say(f"Wrote {'the .tour files, ' * kind.has_tours}{SOLUTIONS} and {REPORT} to {out}")
+    if solved.result.stop_reason == "interrupted":
         raise Exit(_INTERRUPTED)
 
 
-def _best(problem: str, family: list["Instance"], **arguments: Any) -> "Result":
-    from likewise.simeda.result import Interrupted
-    from likewise.simeda.solve import solve
+def _summarise(kind: BuiltIn, solved: "SolvedFiles") -> None:
+    from likewise.report.solve import verdict
 
-    def named(position: re.Match[str]) -> str:
-        return f"instance {family[int(position[1])].name!r}"
-
-    try:
-        return solve(problem, [instance.matrix for instance in family], **arguments)
-    except Interrupted as stop:
-        return stop.result
-    except ValueError as error:
-        raise ValueError(re.sub(r"instance (\d+)", named, str(error))) from error
-
-
-def _summarise(problem: str, family: list["Instance"], result: "Result") -> None:
-    from likewise.report.solve import OBJECTIVES, verdict
-
+    family, result = solved.family, solved.result
     rows = [
         (instance.name, f"{value:,.12g}")
         for instance, value in zip(family[:_LISTED], result.values, strict=False)
     ]
     if len(family) > _LISTED:
         rows.append((f"and {len(family) - _LISTED:,} more", ""))
-    say(verdict(problem, result), "", *aligned([("instance", OBJECTIVES[problem]), *rows]), "")
+    say(verdict(kind, result), "", *aligned([("instance", kind.objective), *rows]), "")

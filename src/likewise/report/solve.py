@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from likewise.arrays import Floats, Ints
-from likewise.files.graphs import Instance
+from likewise.files.graphs.instances import Instance
 from likewise.report.page import write_page
 from likewise.report.plots import Axis, Plot, map_of
+from likewise.simeda.problems import BuiltIn
 from likewise.simeda.result import Result
 
-OBJECTIVES = {"tsp": "tour length", "maxcut": "cut weight"}
-_KINDS = {"tsp": ("TSP", "cities"), "maxcut": ("Max-Cut", "vertices")}
 _ENDINGS = {
     "converged": "it no longer found improvements",
     "optimal": "the solutions are optimal",
@@ -26,11 +25,12 @@ _MOST_DRAWN_CITIES = 100_000
 _MOST_TOURS = 48
 
 
-def verdict(problem: str, result: Result) -> str:
+def verdict(kind: BuiltIn, result: Result) -> str:
     """What was solved and why the search ended, in two sentences."""
-    (count, size), (name, nodes) = result.solutions.shape, _KINDS[problem]
+    count, size = result.solutions.shape
     return (
-        f"Solved {count:,} {name} instance{'s' * (count != 1)} of {size:,} {nodes} in "
+        f"Solved {count:,} {kind.title} instance{'s' * (count != 1)} of {size:,} "
+        f"{kind.nodes} in "
         f"{result.cpu_seconds:.1f} s of CPU time. The search ended after "
         f"{result.generations:,} generation{'s' * (result.generations != 1)} because "
         f"{_ENDINGS[result.stop_reason]}."
@@ -38,7 +38,7 @@ def verdict(problem: str, result: Result) -> str:
 
 
 def write_solve_report(
-    path: Path, problem: str, family: Sequence[Instance], result: Result
+    path: Path, kind: BuiltIn, family: Sequence[Instance], result: Result
 ) -> None:
     history = np.vstack([result.history, result.values])
     located = [
@@ -50,9 +50,9 @@ def write_solve_report(
     write_page(
         path,
         "solve.html",
-        kind=_KINDS[problem][0],
-        objective=OBJECTIVES[problem],
-        verdict=verdict(problem, result),
+        kind=kind.title,
+        objective=kind.objective,
+        verdict=verdict(kind, result),
         interrupted=result.stop_reason == "interrupted",
         proven=result.stop_reason == "optimal",
         rows=[

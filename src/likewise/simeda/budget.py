@@ -1,15 +1,14 @@
 """When a run ends."""
 
-import math
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from numbers import Integral, Real
 from typing import Any
 
-import numpy as np
 from numba.core.event import Listener, install_listener
+
+from likewise.arguments import check_limit
 
 
 class Clock(Listener):
@@ -52,7 +51,7 @@ class Budget:
         self.interrupted = False
         self._counts = {"generations": 0.0, "evaluations": 0.0}
         for name, limit in self.limits.items():
-            _check_limit(name, limit, whole=name in self._counts)
+            check_limit(name, limit, whole=name in self._counts)
 
     def count(self, generations: int, evaluations: int) -> None:
         """Note the work done up to the end of a generation."""
@@ -95,12 +94,3 @@ def running_clock() -> Iterator[Clock]:
     clock = Clock()
     with install_listener("numba:compiler_lock", clock):
         yield clock
-
-
-def _check_limit(name: str, limit: float, *, whole: bool) -> None:
-    kind = "integer" if whole else "finite number of seconds"
-    message = f"{name} must be None or a positive {kind}, not {limit!r}"
-    if isinstance(limit, bool | np.bool_) or not isinstance(limit, Integral if whole else Real):
-        raise TypeError(message)
-    if not 0 < limit < math.inf:
-        raise ValueError(message)

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 
 from likewise.arrays import Array, Floats
-from likewise.simeda.family import Family, Setup
-from likewise.simeda.island import Island
-from likewise.simeda.pbil import PATIENCE, PbilIsland
+from likewise.simeda.family import Family
 from likewise.simeda.problem import Problem
+from likewise.simeda.problems import PROBLEMS
 
 _REQUIRED = ("maximize", "initial_model", "sample", "evaluate", "encode")
 
@@ -21,8 +20,8 @@ class CustomFamily(Family):
             raise TypeError(f"problem must be an object, not the class {problem.__name__}")
         if missing := [name for name in _REQUIRED if not hasattr(problem, name)]:
             raise TypeError(
-                f"problem must be 'maxcut', 'tsp' or an object with {', '.join(_REQUIRED)}; "
-                f"{problem!r:.80} lacks {', '.join(missing)}"
+                f"problem must be {', '.join(map(repr, PROBLEMS))} or an object with "
+                f"{', '.join(_REQUIRED)}; {problem!r:.80} lacks {', '.join(missing)}"
             )
         if isinstance(instances, str | dict) or not np.iterable(instances):
             raise TypeError(f"instances must be a sequence, not {instances!r:.80}")
@@ -39,29 +38,12 @@ class CustomFamily(Family):
             for instance in self.instances
         )
 
-    def checked(self, solution: Array, name: str) -> Array:
+    def checked(self, solution: Array) -> Array:
         return solution
 
     def guess(self, index: int, generator: np.random.Generator) -> Array:
         model = self.problem.initial_model(self.instances[index])
         return self.problem.sample(model, 1, generator)[0]
-
-    def memetic(self, index: int, setup: Setup) -> Island:
-        return MemeticPbil(self.problem, self.instances[index], *setup.for_pbil())
-
-
-class MemeticPbil(PbilIsland):
-    """PBIL that improves migrants before they compete, and starts afresh when it is stuck."""
-
-    def receive(self, migrants: Array) -> None:
-        if not self._sends_model and hasattr(self.problem, "improve"):
-            migrants = self._improved(migrants.copy())
-        super().receive(migrants)
-
-    def step(self) -> None:
-        if self._idle and self._idle % PATIENCE == 0:
-            self.model[...] = self.problem.initial_model(self.instance)
-        super().step()
 
 
 class _Guarded:

@@ -8,9 +8,15 @@ from typing import Any
 import numpy as np
 
 from likewise.arrays import Array
+from likewise.simeda.errors import InstanceError, blaming
 from likewise.simeda.island import Island, Settled
-from likewise.simeda.pbil import PbilIsland, PbilSettings
 from likewise.simeda.problem import Problem
+from likewise.threads import Map
+
+NewPbil = Callable[[Problem, Any, Array | None], Island]
+"""Makes an island of PBIL from a problem, an instance and a starting solution."""
+
+_START = "the initial solution of"
 
 
 @dataclass(frozen=True)
@@ -22,18 +28,12 @@ class Setup:
     """The island of a similar instance, already set up, or None."""
     initial: Array | None
     should_stop: Callable[[], bool]
-    settings: PbilSettings
-    sends_model: bool
     count: int
     """The number of instances in the family."""
 
-    def for_pbil(self) -> tuple[np.random.Generator, PbilSettings, Array | None, bool]:
-        """The arguments of a `PbilIsland` after its problem and instance."""
-        return self.generator, self.settings, self.initial, self.sends_model
-
 
 class Family(ABC):
-    """A new built-in problem subclasses this and gets a name in `solve`."""
+    """What PBIL and the loop need. Each built-in problem adds a search of its own."""
 
     problem: Problem
     maximize: bool
@@ -43,20 +43,16 @@ class Family(ABC):
     solution_shape: tuple[int, ...]
 
     @abstractmethod
-    def checked(self, solution: Array, name: str) -> Array:
-        """A user's starting solution in the islands' form, or a ValueError that uses `name`."""
+    def checked(self, solution: Array) -> Array:
+        """A user's starting solution in the islands' form, or an `InstanceError`."""
 
     @abstractmethod
     def guess(self, index: int, generator: np.random.Generator) -> Array:
         """A solution that takes next to no time."""
 
-    @abstractmethod
-    def memetic(self, index: int, setup: Setup) -> Island:
-        """Set up the problem's own memetic search."""
-
-    def pbil(self, index: int, setup: Setup) -> Island:
+    def pbil(self, index: int, setup: Setup, new: NewPbil) -> Island:
         """Set up the paper's search."""
-        return PbilIsland(self.problem, self.instances[index], *setup.for_pbil())
+        return new(self.problem, self.instances[index], setup.initial)
 
     def all_solutions(self) -> list[Array] | None:
         """Every distinct solution, where there are too few to search."""
@@ -88,16 +84,30 @@ class Family(ABC):
             raise TypeError(f"initial must be a solution or one for each instance, not {initial!r}")
         rows = list(initial)
         if not any(row is None or np.ndim(row) >= len(self.solution_shape) for row in rows):
-            return [self._start(rows, "the initial solution")] * count
+            with blaming(0, _START):
+                return [self._start(rows)] * count
         if len(rows) != count:
             raise ValueError(f"initial has {len(rows)} solutions for {count} instances")
-        return [
-            None if row is None else self._start(row, f"the initial solution of instance {index}")
-            for index, row in enumerate(rows)
-        ]
+        starts = []
+        for index, row in enumerate(rows):
+            with blaming(index, _START):
+                starts.append(None if row is None else self._start(row))
+        return starts
 
-    def _start(self, row: Any, name: str) -> Array:
+    def _start(self, row: Any) -> Array:
         solution = np.array(row)
         if solution.shape != self.solution_shape:
-            raise ValueError(f"{name} has shape {solution.shape}, not {self.solution_shape}")
-        return self.checked(solution, name)
+            raise InstanceError(f"has shape {solution.shape}, not {self.solution_shape}")
+        return self.checked(solution)
+
+
+class BuiltInFamily(Family):
+    """A new problem subclasses this and gets an entry in `PROBLEMS`."""
+
+    @abstractmethod
+    def __init__(self, instances: Any, each: Map) -> None:
+        """Check the instances, on the threads of `each`."""
+
+    @abstractmethod
+    def memetic(self, index: int, setup: Setup) -> Island:
+        """Set up the problem's own search."""

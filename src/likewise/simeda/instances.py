@@ -4,6 +4,7 @@ from numbers import Integral, Real
 
 import numpy as np
 
+from likewise.arguments import new_generator
 from likewise.arrays import Floats, Seed
 
 
@@ -27,7 +28,7 @@ def similar_instances(
     if not isinstance(change, Real) or not 0 <= change <= 1:
         raise ValueError(f"change must be a share between 0 and 1, not {change!r}")
 
-    generator = np.random.default_rng(random_state)
+    generator = new_generator(random_state)
     family = np.zeros((count, size, size))
     rows, columns = np.triu_indices(size, 1)
     family[0, rows, columns] = family[0, columns, rows] = generator.uniform(0, 100, len(rows))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from likewise.arrays import Array
+from likewise.arrays import Array, Floats
 
 
 class Island(Protocol):
@@ -24,6 +24,10 @@ class Island(Protocol):
     @property
     def done(self) -> bool:
         """Whether the island would stop by itself. A migrant that helps may wake it again."""
+
+    @property
+    def model(self) -> Floats | None:
+        """The probabilities that it has learnt. None if it has no model but its best solution."""
 
     def step(self) -> None:
         """Run one generation, short enough for Ctrl-C and time limits.
@@ -47,6 +51,7 @@ class Settled:
     value: float
     evaluations: int
     done: bool = True
+    model = None
 
     def step(self) -> None:
         pass

@@ -7,34 +7,36 @@ import numpy as np
 from scipy import sparse
 
 from likewise.arrays import Array
+from likewise.simeda.errors import InstanceError, InstanceTypeError, blaming
 from likewise.threads import Map
 
 LARGEST_COST = 1e100
 """Sums of squares of costs up to this stay finite."""
 
 
-def checked_matrices(instances: Any, check: Callable[[Any, str], Any], each: Map) -> list[Any]:
+def checked_matrices(instances: Any, check: Callable[[Any], Any], each: Map) -> list[Any]:
     """Turn one matrix or many into a list of square float64 matrices of one size.
 
-    Each is C-ordered or CSR and has a zero diagonal, since no cut or tour uses that. It then goes,
-    with its name, through the problem's own `check`. The user's arrays are never written to.
+    Each is C-ordered or CSR and has a zero diagonal, since no cut or tour uses that. It then goes
+    through the problem's own `check`. The user's arrays are never written to.
     """
 
     def checked(numbered: tuple[int, Any]) -> Any:
-        name = f"instance {numbered[0]}"
-        return check(_square(numbered[1], name), name)
+        with blaming(numbered[0]):
+            return check(_square(numbered[1]))
 
     matrices = each(checked, enumerate(_listed(instances)))
     for index, matrix in enumerate(matrices):
         if matrix.shape != matrices[0].shape:
-            raise ValueError(
-                f"instance {index} has size {matrix.shape[0]} but instance 0 has size "
-                f"{matrices[0].shape[0]}: the instances of a family must be of one size"
+            raise InstanceError(
+                f"has size {matrix.shape[0]} but the first instance has size "
+                f"{matrices[0].shape[0]}: the instances of a family must be of one size",
+                [index],
             )
     return matrices
 
 
-def check_costs(matrix: Any, name: str, *, allow_inf: bool) -> None:
+def check_costs(matrix: Any, *, allow_inf: bool) -> None:
     """Refuse NaN, infinities and costs past the limit, naming the first."""
     costs = matrix.data if sparse.issparse(matrix) else matrix.ravel()
     if costs.min(initial=0) >= -LARGEST_COST and costs.max(initial=0) <= LARGEST_COST:
@@ -50,8 +52,8 @@ def check_costs(matrix: Any, name: str, *, allow_inf: bool) -> None:
     else:
         row, column = divmod(first, len(matrix))
     rule = f"costs must be numbers within ±{LARGEST_COST:g}"
-    raise ValueError(
-        f"{name} has {'NaN' if np.isnan(costs[first]) else costs[first]} at row {row}, column "
+    raise InstanceError(
+        f"has {'NaN' if np.isnan(costs[first]) else costs[first]} at row {row}, column "
         f"{column}: {rule}{', or inf for a forbidden road' if allow_inf else ''}"
     )
 
@@ -73,18 +75,18 @@ def _holds_matrices(instances: Any) -> bool:
     return bool(instances.ndim == 1 and instances.dtype == object)
 
 
-def _square(instance: Any, name: str) -> Any:
-    matrix = instance if sparse.issparse(instance) else _numbers(instance, name)
+def _square(instance: Any) -> Any:
+    matrix = instance if sparse.issparse(instance) else _numbers(instance)
     if matrix.dtype.kind not in "biuf":
-        raise TypeError(f"{name} must hold real numbers, not {matrix.dtype}")
+        raise InstanceTypeError(f"must hold real numbers, not {matrix.dtype}")
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise ValueError(f"{name} is not a square matrix: its shape is {matrix.shape}")
+        raise InstanceError(f"is not a square matrix: its shape is {matrix.shape}")
     if matrix.shape[0] == 0:
-        raise ValueError(f"{name} is empty")
+        raise InstanceError("is empty")
     diagonal = matrix.diagonal()
     if np.isnan(diagonal).any():
         place = np.isnan(diagonal).argmax()
-        raise ValueError(f"{name} has NaN at row {place}, column {place}")
+        raise InstanceError(f"has NaN at row {place}, column {place}")
     if sparse.issparse(matrix):
         edges = sparse.coo_array(matrix, dtype=float)
         kept = (edges.row != edges.col) & (edges.data != 0)
@@ -96,11 +98,11 @@ def _square(instance: Any, name: str) -> Any:
     return np.ascontiguousarray(matrix, float)
 
 
-def _numbers(instance: Any, name: str) -> Array:
+def _numbers(instance: Any) -> Array:
     if np.ma.is_masked(instance):
-        raise ValueError(f"{name} has masked entries: fill them in first")
+        raise InstanceError("has masked entries: fill them in first")
     try:
         matrix = np.asarray(instance)
         return matrix.astype(float) if matrix.dtype == object else matrix
     except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} is not a square matrix of numbers: {error}") from None
+        raise InstanceError(f"is not a square matrix of numbers: {error}") from None

@@ -6,20 +6,20 @@ from itertools import cycle
 import numpy as np
 
 from likewise.arrays import Floats, Ints
-from likewise.simeda.similarity import spanning_tree
+from likewise.simeda.similarity import Kinship
 
-Strategy = Callable[[Floats, np.random.Generator], Iterator[Ints]]
-"""From the similarity matrix, yields every island's source, one generation after another."""
+Strategy = Callable[[Kinship, np.random.Generator], Iterator[Ints]]
+"""From the instances' similarity, yields every island's source, one generation after another."""
 
 
-def nearest(similarity: Floats, generator: np.random.Generator) -> Iterator[Ints]:
+def nearest(kinship: Kinship, generator: np.random.Generator) -> Iterator[Ints]:
     """The most similar instance."""
-    return cycle([_ranked(similarity, generator)[:, -1]])
+    return cycle([_ranked(kinship.similarity, generator)[:, -1]])
 
 
-def rank(similarity: Floats, generator: np.random.Generator) -> Iterator[Ints]:
+def rank(kinship: Kinship, generator: np.random.Generator) -> Iterator[Ints]:
     """A roulette wheel weighted by rank: 1 for the least similar instance, 2 for the next."""
-    ranked = _ranked(similarity, generator)
+    ranked = _ranked(kinship.similarity, generator)
     count = len(ranked)
     wheel = np.arange(1, count).cumsum()
     while True:
@@ -27,16 +27,16 @@ def rank(similarity: Floats, generator: np.random.Generator) -> Iterator[Ints]:
         yield ranked[np.arange(count), wheel.searchsorted(spins, side="right")]
 
 
-def uniform(similarity: Floats, generator: np.random.Generator) -> Iterator[Ints]:
+def uniform(kinship: Kinship, generator: np.random.Generator) -> Iterator[Ints]:
     """Any other instance, with equal probability."""
-    count = len(similarity)
+    count = len(kinship.similarity)
     while True:
         yield (np.arange(count) + generator.integers(1, count, size=count)) % count
 
 
-def tree(similarity: Floats, generator: np.random.Generator) -> Iterator[Ints]:
+def tree(kinship: Kinship, generator: np.random.Generator) -> Iterator[Ints]:
     """Each neighbour in the spanning tree in turn. Unlike `nearest`, it joins the whole family."""
-    turns = [cycle(neighbours) for neighbours in spanning_tree(similarity)]
+    turns = [cycle(neighbours) for neighbours in kinship.tree]
     return map(np.array, zip(*turns, strict=True))
 
 

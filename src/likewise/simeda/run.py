@@ -5,19 +5,23 @@ from itertools import islice
 
 import numpy as np
 
+from likewise.arguments import new_generator
 from likewise.arrays import Array, Ints, Seed
 from likewise.simeda.budget import Budget
 from likewise.simeda.family import Family, Setup
 from likewise.simeda.island import Island
 from likewise.simeda.loop import Archipelago
+from likewise.simeda.methods import Method
 from likewise.simeda.migration import STRATEGIES, Strategy
-from likewise.simeda.pbil import PbilIsland, PbilSettings
 from likewise.simeda.result import Progress, Result
-from likewise.simeda.similarity import lineage, model_similarity, similarity_matrix, spanning_tree
+from likewise.simeda.similarity import (
+    Kinship,
+    lineage,
+    model_similarity,
+    similarity_matrix,
+)
 from likewise.threads import Map
 
-_SAMPLE = 8192
-"""The entries that the memetic method compares: enough to tell which instances are closest."""
 _MODEL_INTERVAL = 5
 """Generations between two measurements of the models' similarity."""
 
@@ -34,17 +38,16 @@ class Run:
     ) -> None:
         self._family, self._starts, self._budget = family, starts, budget
         # Seeding from drawn numbers leaves a caller's SeedSequence as it was.
-        entropy = np.random.default_rng(random_state).integers(2**63, size=2)
+        entropy = new_generator(random_state).integers(2**63, size=2)
         self._generator, *self._generators = np.random.default_rng(entropy).spawn(len(starts) + 1)
         self._lineage: dict[int, int | None] = dict.fromkeys(range(len(starts)))
         self._archipelago = Archipelago(budget)
 
     def search(
         self,
-        method: str,
+        method: Method,
         migration: str,
         by_costs: bool,
-        settings: PbilSettings,
         each: Map,
         progress: Callable[[Progress], object] | None,
     ) -> str:
@@ -59,13 +62,14 @@ class Run:
         if strategy is not None and by_costs:
             similarity = similarity_matrix(
                 family.instances,
-                sample=_SAMPLE if method == "memetic" else None,
+                sample=method.sample,
                 each=each,
                 should_stop=budget.should_stop,
             )
-            sources = strategy(similarity, self._generator)
-            if method == "memetic":
-                self._lineage = lineage(spanning_tree(similarity))
+            kinship = Kinship(similarity)
+            sources = strategy(kinship, self._generator)
+            if method.inherits:
+                self._lineage = lineage(kinship.tree)
         elif strategy is not None:
             sources = self._sources_by_model(strategy)
 
@@ -77,13 +81,9 @@ class Run:
                 relative,
                 self._starts[index],
                 budget.ration(1.5 / waiting),
-                settings,
-                sends_model=migration == "model",
                 count=len(self._starts),
             )
-            return (
-                family.memetic(index, setup) if method == "memetic" else family.pbil(index, setup)
-            )
+            return method.island(index, setup)
 
         archipelago.set_up(self._lineage, new_island, each)
         self._fill_in()
@@ -126,12 +126,9 @@ class Run:
     def _sources_by_model(self, strategy: Strategy) -> Iterator[Ints]:
         problem = self._family.problem
         while True:
-            # A memetic island has no model but its best solution.
             models = [
-                island.model
-                if isinstance(island, PbilIsland)
-                else 1.0 * problem.encode(island.best)
+                1.0 * problem.encode(island.best) if island.model is None else island.model
                 for _, island in sorted(self._archipelago.islands.items())
             ]
             similarity = model_similarity(models, getattr(problem, "mirror", None))
-            yield from islice(strategy(similarity, self._generator), _MODEL_INTERVAL)
+            yield from islice(strategy(Kinship(similarity), self._generator), _MODEL_INTERVAL)

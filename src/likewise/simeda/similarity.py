@@ -1,6 +1,7 @@
 """How alike the instances of a family are, and the tree that joins each to its closest kin."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -78,6 +79,17 @@ def model_similarity(models: Sequence[Array], mirror: Callable[[Array], Array] |
     for image, total in zip(images, distances, strict=True):
         _add_squared_distances(rows, image, total)
     return -distances.min(axis=0)
+
+
+class Kinship:
+    """A similarity matrix, and its spanning tree for those who ask."""
+
+    def __init__(self, similarity: Floats) -> None:
+        self.similarity = similarity
+
+    @cached_property
+    def tree(self) -> list[list[int]]:
+        return spanning_tree(self.similarity)
 
 
 def spanning_tree(similarity: Floats) -> list[list[int]]:

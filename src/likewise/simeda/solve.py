@@ -7,16 +7,14 @@ from likewise.arrays import Seed
 from likewise.simeda.budget import Budget, running_clock
 from likewise.simeda.custom import CustomFamily
 from likewise.simeda.family import Family
-from likewise.simeda.maxcut.family import MaxCutFamily
+from likewise.simeda.methods import METHODS
 from likewise.simeda.migration import STRATEGIES
-from likewise.simeda.pbil import PbilSettings
+from likewise.simeda.pbil.settings import PbilSettings
 from likewise.simeda.problem import Problem
+from likewise.simeda.problems import PROBLEMS
 from likewise.simeda.result import Interrupted, Progress, Result
 from likewise.simeda.run import Run
-from likewise.simeda.tsp.family import TspFamily
-from likewise.threads import Map, thread_map
-
-FAMILIES: dict[str, Callable[[Any, Map], Family]] = {"maxcut": MaxCutFamily, "tsp": TspFamily}
+from likewise.threads import thread_map
 
 
 def solve(
@@ -76,22 +74,15 @@ def solve(
     >>> solve("tsp", ring, random_state=0).values
     array([4.])
     """
-    _check_choice("method", method, ("memetic", "pbil"))
+    _check_choice("method", method, METHODS)
     _check_choice("migration", migration, ("auto", *STRATEGIES))
     _check_choice("similarity", similarity, ("auto", "costs", "model"))
     if isinstance(problem, str):
-        _check_choice("problem", problem, FAMILIES)
+        _check_choice("problem", problem, PROBLEMS)
     if settings is not None and not isinstance(settings, PbilSettings):
         raise TypeError(f"settings must be a PbilSettings, not {settings!r}")
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be callable, not {progress!r}")
-    if migration == "auto":
-        migration = "tree" if method == "memetic" else "nearest"
-    if method == "memetic" and isinstance(problem, str):
-        if migration == "model":
-            raise ValueError(f"migration='model' needs method='pbil' for {problem!r}")
-        if settings is not None:
-            raise ValueError(f"settings needs method='pbil' for {problem!r}")
 
     with running_clock() as clock:
         budget = Budget(
@@ -102,18 +93,20 @@ def solve(
             cpu_limit=cpu_limit,
         )
         with thread_map(n_jobs) as each:
+            family: Family
             if isinstance(problem, str):
-                family = FAMILIES[problem](instances, each)
+                family = PROBLEMS[problem].family()(instances, each)
             else:
                 family = CustomFamily(problem, instances)
+            searcher = METHODS[method](family, settings, migration == "model")
+            if migration == "auto":
+                migration = searcher.migration
             if similarity == "costs" and not family.has_costs:
                 raise ValueError("similarity='costs' needs numeric arrays of one shape")
             by_costs = family.has_costs and similarity != "model"
             run = Run(family, family.starts(initial), budget, random_state)
             try:
-                reason = run.search(
-                    method, migration, by_costs, settings or PbilSettings(), each, progress
-                )
+                reason = run.search(searcher, migration, by_costs, each, progress)
             except KeyboardInterrupt:
                 reason = "interrupted"
             finally:

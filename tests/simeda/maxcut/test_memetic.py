@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 from likewise import similar_instances, solve
-from likewise.files.graphs import read_instances
+from likewise.files.graphs.instances import read_instances
 
 
 @pytest.mark.parametrize("density", [0.2, 1.0])
@@ -42,7 +42,7 @@ def test_published_cuts_are_reached(reference_data):
         published = [row[:4] for row in csv.reader(file) if row[1] == "maxcut"]
     assert published
     for name, _, size, best in published:
-        (instance,) = read_instances("maxcut", [reference_data / "graphs" / name])
+        (instance,) = read_instances("edges", [reference_data / "graphs" / name])
         value = solve("maxcut", instance.matrix, generations=25, random_state=0).values[0]
         assert float(best) * (1 if int(size) <= 200 else 0.997) <= value <= float(best), name
 

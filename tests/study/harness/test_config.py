@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from likewise.bundle import CONFIGS, ROOT
-from likewise.simeda.pbil import PbilSettings
+from likewise.simeda.pbil.settings import PbilSettings
 from likewise.study.harness.config import load_config
 from likewise.study.harness.plan import Plan
 from likewise.study.partition.models import MODELS

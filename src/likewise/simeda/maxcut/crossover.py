@@ -6,10 +6,12 @@ from scipy.sparse.csgraph import connected_components
 
 from likewise.arrays import Array, Ints
 from likewise.kernels import kernel
-from likewise.simeda.maxcut.graph import Graph, sparse_graph
+from likewise.simeda.maxcut.graph import RoundedGraph, sparse_graph
 
 
-def contract(graph: Graph, cut: Array, differs: Array, faint: float) -> tuple[Graph, Ints]:
+def contract(
+    graph: RoundedGraph, cut: Array, differs: Array, faint: float
+) -> tuple[RoundedGraph, Ints]:
     """Fuse the vertices that move together into blocks, and give each vertex's block.
 
     A block is joined by edges heavier than `faint`, and lies wholly inside or outside `differs`. A
@@ -27,7 +29,7 @@ def contract(graph: Graph, cut: Array, differs: Array, faint: float) -> tuple[Gr
 
 
 @kernel
-def take_better_parts(graph: Graph, cut: Array, other: Array) -> None:
+def take_better_parts(graph: RoundedGraph, cut: Array, other: Array) -> None:
     """Partition crossover: leave in `cut` one that is at least as good as it and as `other`.
 
     The vertices on which the two differ fall into connected regions. No edge joins two of these, so

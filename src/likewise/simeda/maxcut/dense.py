@@ -7,7 +7,7 @@ import numpy as np
 from likewise.arrays import Array, Bools, Ints
 from likewise.kernels import kernel
 from likewise.simeda.family import Setup
-from likewise.simeda.maxcut.graph import Graph
+from likewise.simeda.maxcut.graph import RoundedGraph
 from likewise.simeda.maxcut.island import CutIsland, persistence
 from likewise.simeda.maxcut.tabu import Walk, advance, new_walk, start
 from likewise.streams import Stream, below, random_bits
@@ -36,7 +36,7 @@ Elite = tuple[Array, Ints, Bools]
 class DenseIsland(CutIsland):
     """A small, diverse elite. When it is stuck, it is replaced and the tabu tenure changes."""
 
-    def __init__(self, weights: Any, graph: Graph, setup: Setup) -> None:
+    def __init__(self, weights: Any, graph: RoundedGraph, setup: Setup) -> None:
         super().__init__(weights, graph, setup)
         self._walk = new_walk(graph)
         self._elites = np.zeros((_ELITES, graph.size), np.int8)
@@ -85,7 +85,7 @@ class DenseIsland(CutIsland):
 
 
 @kernel
-def _repair(graph: Graph, walk: Walk, elite: Elite, arrivals: Array, stream: Stream) -> int:
+def _repair(graph: RoundedGraph, walk: Walk, elite: Elite, arrivals: Array, stream: Stream) -> int:
     """Take each arrival to a nearby peak and let it compete. Return the number of moves."""
     # The shortest tenure makes this little more than a climb.
     moves, tenure = graph.size // 2, 1
@@ -104,7 +104,7 @@ def _repair(graph: Graph, walk: Walk, elite: Elite, arrivals: Array, stream: Str
 
 @kernel
 def _breed(
-    graph: Graph,
+    graph: RoundedGraph,
     walk: Walk,
     elite: Elite,
     turns: tuple[int, int],

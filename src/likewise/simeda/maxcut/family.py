@@ -7,7 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from likewise.arrays import Array, Floats
-from likewise.simeda.family import Family, Setup
+from likewise.simeda.errors import InstanceError
+from likewise.simeda.family import BuiltInFamily, Setup
 from likewise.simeda.island import Island
 from likewise.simeda.matrices import check_costs, checked_matrices
 from likewise.simeda.maxcut.cuts import cut_values
@@ -39,7 +40,7 @@ class MaxCut:
         return 1 - model
 
 
-class MaxCutFamily(Family):
+class MaxCutFamily(BuiltInFamily):
     """Symmetric weight matrices, all dense or all CSR."""
 
     problem = MaxCut()
@@ -51,9 +52,9 @@ class MaxCutFamily(Family):
             self.instances = [sparse.csr_array(weights) for weights in self.instances]
         self.solution_shape = self.instances[0].shape[:1]
 
-    def checked(self, solution: Array, name: str) -> Array:
+    def checked(self, solution: Array) -> Array:
         if (odd := solution[~np.isin(solution, (0, 1))]).size:
-            raise ValueError(f"{name} must hold only 0 and 1, not {odd.tolist()[0]!r}")
+            raise InstanceError(f"must hold only 0 and 1, not {odd.tolist()[0]!r}")
         return solution.astype(np.int8)
 
     def guess(self, index: int, generator: np.random.Generator) -> Array:
@@ -78,9 +79,9 @@ class MaxCutFamily(Family):
         return (solution ^ solution[0]).astype(np.int64)
 
 
-def _undirected(weights: Any, name: str) -> Any:
+def _undirected(weights: Any) -> Any:
     """The weights, once they are known to be finite and symmetric up to rounding."""
-    check_costs(weights, name, allow_inf=False)
+    check_costs(weights, allow_inf=False)
     differs = weights != weights.T
     if not (differs.nnz if sparse.issparse(differs) else differs.any()):
         return weights
@@ -90,8 +91,8 @@ def _undirected(weights: Any, name: str) -> Any:
     if apart.any():
         first = apart.argmax()
         i, j = rows[first], columns[first]
-        raise ValueError(
-            f"{name} is not symmetric, as Max-Cut needs: it has {there[first]} at row {i}, "
+        raise InstanceError(
+            f"is not symmetric, as Max-Cut needs: it has {there[first]} at row {i}, "
             f"column {j} and {back[first]} at row {j}, column {i}"
         )
     return (weights + weights.T) / 2

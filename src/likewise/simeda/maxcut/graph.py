@@ -8,6 +8,7 @@ from scipy import sparse
 
 from likewise.arrays import Array, Floats, Ints
 from likewise.kernels import kernel
+from likewise.simeda.maxcut.keys import gain_room
 from likewise.simeda.similarity import spread_places
 
 LANES = 64
@@ -17,7 +18,7 @@ _SPARSE_BELOW = 0.05
 _SAMPLE = 64
 
 
-class Graph(NamedTuple):
+class RoundedGraph(NamedTuple):
     """Either `rows` or the CSR arrays hold the weights. The other is empty."""
 
     size: int
@@ -26,10 +27,10 @@ class Graph(NamedTuple):
     neighbours: Ints
     weights: Ints
     index_bits: int
-    """A move's key is its gain, followed by this many bits that name its vertex."""
+    """The bits of a key that name its vertex (keys.py)."""
 
 
-def rounded_graph(weights: Any) -> Graph:
+def rounded_graph(weights: Any) -> RoundedGraph:
     """Scale the weights as far as no key can overflow, and round them.
 
     Dense weights get 16 bits, with 32-bit keys. If that would blur them, and in a sparse graph,
@@ -43,12 +44,12 @@ def rounded_graph(weights: Any) -> Graph:
     return sparse_graph(weights)
 
 
-def sparse_graph(weights: Any) -> Graph:
+def sparse_graph(weights: Any) -> RoundedGraph:
     """Round a CSR matrix and keep it sparse."""
     size = weights.shape[0]
     index_bits = (padded(size) - 1).bit_length()
-    scale = _scale(2.0 ** (60 - index_bits), abs(weights).sum(axis=1).max())
-    return Graph(
+    scale = _scale(_wide_room(index_bits), abs(weights).sum(axis=1).max())
+    return RoundedGraph(
         size,
         np.empty((0, 0), np.int64),
         weights.indptr.astype(np.int64),
@@ -58,22 +59,27 @@ def sparse_graph(weights: Any) -> Graph:
     )
 
 
-def _dense_graph(weights: Floats) -> Graph:
+def _dense_graph(weights: Floats) -> RoundedGraph:
     size = len(weights)
     index_bits = (padded(size) - 1).bit_length()
     edges, largest, reach = _survey(weights)
     if edges < _SPARSE_BELOW * size * size:
         return sparse_graph(sparse.csr_array(weights))
-    # Keys keep one bit for the sign and two for the tabu mark. Rounding may add to the reach.
-    scale = min(_scale(2.0 ** (29 - index_bits) - size - LANES, reach), _scale(2**15 - 1, largest))
+    # Rounding may add up to 1 to each weight of a row, and LANES is more than the jitter.
+    scale = min(_scale(gain_room(4, index_bits) - size - LANES, reach), _scale(2**15 - 1, largest))
     weight_type: type = np.int16
     if _blurs(weights, scale):
-        scale = _scale(2.0 ** (60 - index_bits), reach)
+        scale = _scale(_wide_room(index_bits), reach)
         weight_type = np.int64
     rows = aligned_zeros((size, padded(size)), weight_type)
     _round_into(rows, weights, scale)
     none = np.empty(0, np.int64)
-    return Graph(size, rows, none, np.empty(0, np.uint32), none, index_bits)
+    return RoundedGraph(size, rows, none, np.empty(0, np.uint32), none, index_bits)
+
+
+def _wide_room(index_bits: int) -> int:
+    """Half the room of a 64-bit key. The other half is ample for rounding and jitter."""
+    return gain_room(8, index_bits) // 2
 
 
 def _scale(room: float, magnitude: float) -> float:

@@ -8,7 +8,7 @@ from typing import Any
 from likewise.arrays import Array
 from likewise.simeda.family import Setup
 from likewise.simeda.maxcut.cuts import cut_values
-from likewise.simeda.maxcut.graph import Graph
+from likewise.simeda.maxcut.graph import RoundedGraph
 from likewise.streams import new_stream
 
 
@@ -27,8 +27,9 @@ class CutIsland(ABC):
     """
 
     best: Array
+    model = None
 
-    def __init__(self, weights: Any, graph: Graph, setup: Setup) -> None:
+    def __init__(self, weights: Any, graph: RoundedGraph, setup: Setup) -> None:
         self.value = -math.inf
         self.evaluations = 0
         self.done = False

@@ -14,7 +14,7 @@ from likewise.kernels import kernel
 from likewise.simeda.family import Setup
 from likewise.simeda.maxcut.crossover import contract, take_better_parts
 from likewise.simeda.maxcut.cuts import cut_values
-from likewise.simeda.maxcut.graph import Graph
+from likewise.simeda.maxcut.graph import RoundedGraph
 from likewise.simeda.maxcut.island import CutIsland, persistence
 from likewise.simeda.maxcut.tabu import advance, new_walk, start
 from likewise.streams import Stream, random_bits
@@ -39,7 +39,7 @@ _ALLOWANCES = -np.log((np.arange(2**12) + 0.5) / 2**12)
 class SparseIsland(CutIsland):
     """One cut, which takes the better parts of each migrant and of ever longer annealing runs."""
 
-    def __init__(self, weights: Any, graph: Graph, setup: Setup) -> None:
+    def __init__(self, weights: Any, graph: RoundedGraph, setup: Setup) -> None:
         super().__init__(weights, graph, setup)
         self._sweeps = float(_FIRST_SWEEPS)
         self._chance = weights.sum() / 4
@@ -89,7 +89,7 @@ class SparseIsland(CutIsland):
                     child ^= self._searched(coarse, np.zeros(coarse.size, np.int8), 20)[blocks]
         self._offer(child)
 
-    def _searched(self, graph: Graph, cut: Array, moves_a_vertex: int) -> Array:
+    def _searched(self, graph: RoundedGraph, cut: Array, moves_a_vertex: int) -> Array:
         walk = new_walk(graph)
         walk.cut[:] = cut
         start(graph, walk, max(1, min(graph.size // 30 + 1, graph.size // 6)), self._stream)
@@ -104,7 +104,7 @@ class SparseIsland(CutIsland):
 
 
 @kernel
-def anneal(graph: Graph, cut: Array, temperatures: Floats, stream: Stream) -> None:
+def anneal(graph: RoundedGraph, cut: Array, temperatures: Floats, stream: Stream) -> None:
     """One Metropolis sweep over the vertices at each temperature."""
     size, _, starts, neighbours, weights, _ = graph
     fields = np.empty(size, np.int64)

@@ -1,8 +1,7 @@
 """One-flip tabu search for Max-Cut.
 
-Each vertex has one integer key: the gain of flipping it, then its own number. A tabu vertex has a
-large amount taken off. The best allowed move is therefore the plain maximum of the keys, which a
-dense graph finds in the same vectorised pass that updates them.
+The best allowed move is the maximum of the vertices' keys (keys.py), which a dense graph finds in
+the same vectorised pass that updates them.
 """
 
 from typing import NamedTuple
@@ -11,11 +10,9 @@ import numpy as np
 
 from likewise.arrays import Array, Ints
 from likewise.kernels import kernel
-from likewise.simeda.maxcut.graph import LANES, Graph, aligned_zeros, padded
+from likewise.simeda.maxcut.graph import LANES, RoundedGraph, aligned_zeros, padded
+from likewise.simeda.maxcut.keys import JITTER, gain_of, new_key, tabu_mark, vertex_of
 from likewise.streams import Stream, random_bits
-
-_JITTER = 8
-"""Gains are ranked with a random amount below this added, which breaks ties."""
 
 STATE = np.dtype(
     [(name, np.int64) for name in ("score", "best", "top", "tenure", "turn", "trailed")]
@@ -40,7 +37,7 @@ class Walk(NamedTuple):
     """The first flips since the best cut."""
 
 
-def new_walk(graph: Graph) -> Walk:
+def new_walk(graph: RoundedGraph) -> Walk:
     """Allocate a search on `graph`."""
     key_type = np.int32 if graph.rows.dtype == np.int16 else np.int64
     return Walk(
@@ -56,12 +53,12 @@ def new_walk(graph: Graph) -> Walk:
 
 
 @kernel
-def start(graph: Graph, walk: Walk, tenure: int, stream: Stream) -> None:
+def start(graph: RoundedGraph, walk: Walk, tenure: int, stream: Stream) -> None:
     """Begin at `walk.cut`. 3 × `tenure` vertices, which must not be all, will be tabu at a time."""
     size, rows, starts, neighbours, weights, index_bits = graph
     cut, states, work, jitter, held, bounds, _ = walk
     state, keys = states[0], work[0]
-    width, lowest = len(keys) - LANES, -1 << (8 * work.itemsize - 1)
+    width, lowest = len(keys) - LANES, -2 * tabu_mark(work.itemsize)
     for j in range(width):
         keys[j] = 0
     for i in range(size):
@@ -75,13 +72,13 @@ def start(graph: Graph, walk: Walk, tenure: int, stream: Stream) -> None:
 
     score, top = 0, lowest
     for j in range(size):
-        sign = np.int16(2 * cut[j] - 1)
-        gain = sign * keys[j]
+        spin = 2 * int(cut[j] > 0) - 1
+        gain = spin * keys[j]
         score -= gain
-        jitter[j] = np.int64(random_bits(stream)) & (_JITTER - 1)
-        keys[j] = (gain + jitter[j]) << index_bits | j
+        jitter[j] = np.int64(random_bits(stream)) & (JITTER - 1)
+        keys[j] = new_key(gain + jitter[j], j, index_bits)
         top = max(top, keys[j])
-        work[1, j], work[2, j] = 2 * sign << index_bits, -2 * sign << index_bits
+        work[1, j], work[2, j] = 2 * spin << index_bits, -2 * spin << index_bits
     for j in range(size, width):
         keys[j] = lowest
     for block in range(len(bounds)):
@@ -96,36 +93,36 @@ def start(graph: Graph, walk: Walk, tenure: int, stream: Stream) -> None:
 
 
 @kernel
-def advance(graph: Graph, walk: Walk, moves: int, stream: Stream) -> None:
+def advance(graph: RoundedGraph, walk: Walk, moves: int, stream: Stream) -> None:
     """Flip the best vertex that is not tabu, `moves` times."""
     size, rows, starts, neighbours, weights, index_bits = graph
     cut, states, work, jitter, held, bounds, trail = walk
     state, keys, key_type = states[0], work[0], work.dtype.type
     score, best, top, tenure = state.score, state.best, state.top, state.tenure
     turn, trailed = state.turn, state.trailed
-    width, tabu_mark = len(keys) - LANES, 1 << (8 * work.itemsize - 2)
-    index_mask, block_bits = (1 << index_bits) - 1, _block_bits(index_bits)
+    width, mark, block_bits = len(keys) - LANES, tabu_mark(work.itemsize), _block_bits(index_bits)
 
     for move in range(moves):
-        vertex = np.uint32(top & index_mask)
-        gain = (top >> index_bits) - jitter[vertex]
+        vertex = np.uint32(vertex_of(top, index_bits))
+        gain = gain_of(top, index_bits) - jitter[vertex]
         score += 4 * gain
         trail[np.uint64(min(trailed, len(trail) - 1))] = vertex
         trailed += 1
 
         bits = np.int64(random_bits(stream) >> np.uint64(1))
+        # The oldest of the queue moves into the bag, in place of one that is freed by lot.
         lot = np.uint64(tenure + ((bits >> 31) * 2 * tenure >> 32))
         turn = turn + 1 if turn + 1 < tenure else 0
         freed = held[lot]
         held[lot], held[np.uint64(turn)] = held[np.uint64(turn)], vertex
-        keys[freed] += tabu_mark
-        jitter[vertex] = bits & (_JITTER - 1)
-        keys[vertex] = (((bits & (_JITTER - 1)) - gain) << index_bits | vertex) - tabu_mark
+        keys[freed] += mark
+        jitter[vertex] = bits & (JITTER - 1)
+        keys[vertex] = new_key((bits & (JITTER - 1)) - gain, vertex_of(top, index_bits), index_bits) - mark
         side = np.uint64(1 + (work[1, vertex] > 0))
         work[1, vertex], work[2, vertex] = work[2, vertex], work[1, vertex]
 
         if len(rows):
-            highest = key_type(-2 * tabu_mark)
+            highest = key_type(-2 * mark)
             for j in range(width):
                 key = key_type(work[0, j] + work[side, j] * rows[vertex, j])
                 work[0, j] = key
@@ -140,9 +137,9 @@ def advance(graph: Graph, walk: Walk, moves: int, stream: Stream) -> None:
                 home = np.uint64(other >> block_bits)
                 bounds[home] = max(bounds[home], keys[other])
             # Tighten the highest bound until it is a key that some vertex has.
-            while keys[np.uint64(top & index_mask)] != top:
-                first = (top & index_mask) >> block_bits << block_bits
-                highest = key_type(-2 * tabu_mark)
+            while keys[np.uint64(vertex_of(top, index_bits))] != top:
+                first = vertex_of(top, index_bits) >> block_bits << block_bits
+                highest = key_type(-2 * mark)
                 for j in range(np.uint64(first), np.uint64(min(first + (1 << block_bits), width))):
                     highest = max(highest, keys[j])
                 bounds[first >> block_bits] = highest
@@ -151,7 +148,7 @@ def advance(graph: Graph, walk: Walk, moves: int, stream: Stream) -> None:
                 top = np.int64(highest)
 
         # A climb is written down once, at its peak.
-        if score > best and (top >> index_bits < _JITTER or move == moves - 1):
+        if score > best and (gain_of(top, index_bits) < JITTER or move == moves - 1):
             if trailed <= len(trail):
                 for step in range(trailed):
                     cut[trail[step]] ^= 1

@@ -1,7 +1,6 @@
 """The TSP as a problem for the island loop."""
 
 import math
-from dataclasses import replace
 from functools import cached_property
 from itertools import permutations
 from typing import Any
@@ -11,16 +10,17 @@ from scipy import sparse
 
 from likewise.arrays import Array, Floats, Ints
 from likewise.kernels import kernel
-from likewise.simeda.family import Family, Setup
+from likewise.simeda.errors import InstanceError, InstanceTypeError
+from likewise.simeda.family import BuiltInFamily, NewPbil, Setup
 from likewise.simeda.island import Island
 from likewise.simeda.matrices import check_costs, checked_matrices
 from likewise.simeda.problem import Problem
 from likewise.simeda.tsp.memetic import MemeticTsp
-from likewise.simeda.tsp.pbil import Roads, SymmetricTsp, Tsp, TspIsland
+from likewise.simeda.tsp.successors.model import Roads, SymmetricTsp, Tsp
 from likewise.threads import Map
 
 
-class TspFamily(Family):
+class TspFamily(BuiltInFamily):
     """Dense cost matrices, with `inf` for a forbidden road."""
 
     maximize = False
@@ -34,12 +34,11 @@ class TspFamily(Family):
         symmetric = all(np.array_equal(costs, costs.T) for costs in self.instances)
         return SymmetricTsp() if symmetric else Tsp()
 
-    def checked(self, solution: Array, name: str) -> Array:
+    def checked(self, solution: Array) -> Array:
         cities = np.arange(len(solution))
         if (missing := cities[~np.isin(cities, solution)]).size:
-            raise ValueError(
-                f"{name} must visit each city from 0 to {cities[-1]} once, "
-                f"but misses city {missing[0]}"
+            raise InstanceError(
+                f"must visit each city from 0 to {cities[-1]} once, but misses city {missing[0]}"
             )
         return solution.astype(np.int64)
 
@@ -55,10 +54,9 @@ class TspFamily(Family):
             should_stop=setup.should_stop,
         )
 
-    def pbil(self, index: int, setup: Setup) -> Island:
-        if setup.initial is not None:
-            setup = replace(setup, initial=setup.initial.astype(np.int32))
-        return TspIsland(self.problem, Roads(self.instances[index]), *setup.for_pbil())
+    def pbil(self, index: int, setup: Setup, new: NewPbil) -> Island:
+        initial = None if setup.initial is None else setup.initial.astype(np.int32)
+        return new(self.problem, Roads(self.instances[index]), initial)
 
     def all_solutions(self) -> list[Array] | None:
         (size,) = self.solution_shape
@@ -73,14 +71,14 @@ class TspFamily(Family):
 
     def check_found(self, values: Array) -> None:
         if np.isinf(values).any():
-            failed = ", ".join(f"instance {index}" for index in np.flatnonzero(np.isinf(values)))
-            raise ValueError(f"no tour without a forbidden (inf) road was found for {failed}")
+            lead = "no tour without a forbidden (inf) road was found for"
+            raise InstanceError("", np.flatnonzero(np.isinf(values)).tolist(), lead)
 
 
-def _dense(costs: Any, name: str) -> Floats:
+def _dense(costs: Any) -> Floats:
     if sparse.issparse(costs):
-        raise TypeError(f"{name} is sparse: the TSP needs every cost, with inf for a missing road")
-    check_costs(costs, name, allow_inf=True)
+        raise InstanceTypeError("is sparse: the TSP needs every cost, with inf for a missing road")
+    check_costs(costs, allow_inf=True)
     return costs
 
 

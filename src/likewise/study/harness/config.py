@@ -11,12 +11,16 @@ from typing import Any
 import yaml
 from jsonschema import Draft202012Validator, ValidationError
 
+from likewise.simeda.problems import PROBLEMS
+
 Config = dict[str, Any]
 
 
 def load_config(overrides: Mapping[str, Any], *, defaults: str, schema: str) -> Config:
     """Maps merge and lists replace, as in Snakemake. One error lists every mistake."""
     rules, base = (yaml.safe_load(Path(path).read_bytes()) for path in (schema, defaults))
+    family = rules["properties"]["simeda"]["properties"]["families"]["items"]
+    family["properties"]["problem"]["enum"] = list(PROBLEMS)
     config = _typed(_merged(base, overrides), rules)
     errors = Draft202012Validator(rules).iter_errors(config)
     mistakes = [line for error in errors for line in _explain(error)] or list(_clashes(config))

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 import pandas as pd
 from scipy.stats import gmean
 
-_PROBLEMS = {"maxcut": "Max-Cut", "tsp": "TSP"}
+from likewise.simeda.problems import PROBLEMS
+
 _METHODS = {"pbil": "PBIL", "memetic": "the memetic method"}
 _VERDICTS = {"better": "better", "worse": "worse", "insignificant": "no different"}
 _SAMPLES = {"random": "random", "tabu": "partly searched", "skewed": "deliberately skewed"}
@@ -17,7 +18,7 @@ def on_simeda(summary: pd.DataFrame) -> list[str]:
     sentences = [
         sentence
         for (method, problem), table in tested.groupby(["method", "problem"], sort=False)
-        for sentence in _verdicts(f"{_PROBLEMS[problem]} with {_METHODS[method]}", table)
+        for sentence in _verdicts(f"{PROBLEMS[problem].title} with {_METHODS[method]}", table)
     ]
     comparable = tested.dropna(subset="verdict_published")
     if len(comparable):
@@ -56,13 +57,13 @@ def _on_memetic(summary: pd.DataFrame) -> list[str]:
         return []
     sentences = []
     for problem, table in _by(summary, "problem"):
-        best = table.sort_values("mean", ascending=problem == "tsp")
+        best = table.sort_values("mean", ascending=not PROBLEMS[problem].maximize)
         figures = best.drop_duplicates(["family", "method"]).pivot(
             index="family", columns="method", values=["mean", "cpu_seconds"]
         )
         ratio = figures.xs("memetic", axis=1, level=1) / figures.xs("pbil", axis=1, level=1)
         sentences.append(
-            f"{_PROBLEMS[problem]}: the memetic method's mean value differs from that of "
+            f"{PROBLEMS[problem].title}: the memetic method's mean value differs from that of "
             f"PBIL's best strategy by {_span(ratio['mean'] - 1, '+.2%')}, in "
             f"{_span(ratio['cpu_seconds'], '.2g')} times the CPU time."
         )

@@ -7,6 +7,7 @@ import pandas as pd
 import yaml
 
 from likewise.report.page import write_page
+from likewise.simeda.problems import PROBLEMS
 from likewise.study.report import findings, partition_figures, simeda_figures
 
 Tables = dict[str, pd.DataFrame]
@@ -39,6 +40,7 @@ def _simeda(tables: Tables, published: pd.DataFrame, families: list[Any]) -> dic
     summary = _beside_published(tables["simeda_summary"], published, families)
     return {
         "findings": findings.on_simeda(summary),
+        "problems": PROBLEMS,
         "summaries": summary.groupby(["method", "problem"], sort=False),
         "convergence": simeda_figures.convergence(tables["simeda_curves"]),
         "similarity": simeda_figures.similarity(tables["simeda_similarity"]),

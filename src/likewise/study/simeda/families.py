@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from likewise.files.atomic import atomic
-from likewise.files.graphs import read_instances
+from likewise.files.graphs.instances import read_instances
 from likewise.simeda.instances import similar_instances
+from likewise.simeda.problems import PROBLEMS
 from likewise.simeda.similarity import similarity_matrix
 from likewise.study.harness.seeds import derive_seed
 
@@ -23,7 +24,7 @@ def generate_family(*, spec: dict[str, Any], root_seed: int, matrices: Path) -> 
 
 
 def read_family(problem: str, files: list[Path]) -> list[Any]:
-    return [instance.matrix for instance in read_instances(problem, files)]
+    return [instance.matrix for instance in read_instances(PROBLEMS[problem].notation, files)]
 
 
 def tabulate_similarity(*, spec: dict[str, Any], files: list[Path]) -> dict[str, pd.DataFrame]:

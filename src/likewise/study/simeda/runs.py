@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from likewise.simeda.instances import similar_instances
-from likewise.simeda.pbil import PbilSettings
+from likewise.simeda.pbil.settings import PbilSettings
 from likewise.simeda.solve import solve
 from likewise.study.harness.seeds import derive_seed, seeds_in
 from likewise.study.simeda.families import read_family

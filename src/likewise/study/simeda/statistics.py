@@ -9,6 +9,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from likewise.arrays import Floats
+from likewise.simeda.problems import PROBLEMS
 from likewise.study.harness.tables import stack_tables
 
 LEVEL = 0.05
@@ -43,14 +44,15 @@ def tabulate(inputs: dict[str, list[Path]]) -> dict[str, pd.DataFrame]:
 def summarise(runs: pd.DataFrame) -> pd.DataFrame:
     studies = runs.groupby(_STUDY, sort=False)
     summary = studies[["strategy", "seed", "instance", "value", "cpu_seconds"]].apply(
-        lambda study: _compare(study, maximise=study.name[1] == "maxcut")
+        lambda study: _compare(study, maximise=PROBLEMS[study.name[1]].maximize)
     )
     return summary.reset_index().astype(_TESTS)
 
 
 def _score(runs: pd.DataFrame) -> pd.Series:
     """The value, signed so that higher is better."""
-    return runs["value"].where(runs["problem"] == "maxcut", -runs["value"])
+    maximised = [name for name, kind in PROBLEMS.items() if kind.maximize]
+    return runs["value"].where(runs["problem"].isin(maximised), -runs["value"])
 
 
 def _compare(study: pd.DataFrame, *, maximise: bool) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from itertools import count
 import numpy as np
 import pytest
 
-from likewise.files.graphs import read_instances
+from likewise.files.graphs.instances import read_instances
 from likewise.simeda.tsp.memetic import MemeticTsp
 
 
@@ -143,7 +143,7 @@ def test_published_optima_up_to_200_cities(reference_data):
     rows = [row for row in rows if row["problem"].endswith("tsp") and int(row["n"]) <= 200]
     assert rows
     for row in rows:
-        island = finished(read_instances("tsp", [folder / row["name"]])[0].matrix)
+        island = finished(read_instances("tsplib", [folder / row["name"]])[0].matrix)
         for _ in range(10):
             if island.value > float(row["value"]):
                 island.step()

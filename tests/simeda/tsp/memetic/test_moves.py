@@ -4,7 +4,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from likewise.simeda.tsp.memetic.graph import new_graph
-from likewise.simeda.tsp.memetic.moves import make_move, new_route, reconnection
+from likewise.simeda.tsp.memetic.moves import find_cuts, make_move, new_route, reconnection
 
 
 @pytest.mark.parametrize("k", range(2, 8))
@@ -20,6 +20,7 @@ def test_moves_are_judged_and_made_as_on_sets_of_edges(plane, generator, edges_o
         added = np.roll(move, 1).reshape(k, 2)
         edges = np.array([*map(list, edges_of(route.tour) - removed), *added])
         cycles, _ = connected_components(coo_array((np.ones(size), edges.T), (size, size)), False)
+        find_cuts(route.places, move, k, route.cuts)
         assert bool(reconnection(route.places, route.cuts, move, k)) == (cycles == 1)
         if cycles == 1:
             make_move(graph, route, move, k)

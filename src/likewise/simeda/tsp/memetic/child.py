@@ -10,7 +10,7 @@ from likewise.simeda.tsp.memetic.candidates import Candidates
 from likewise.simeda.tsp.memetic.graph import NODE, Graph, weight
 
 
-class Nursery(NamedTuple):
+class Workspace(NamedTuple):
     """Room to build a child. Its removed edges cut the mother's tour into stretches."""
 
     changes: Ints
@@ -28,11 +28,11 @@ class Nursery(NamedTuple):
 
 
 @kernel
-def new_nursery(size: int) -> Nursery:
+def new_workspace(size: int) -> Workspace:
     """Room for children of `size` nodes."""
     rows = np.empty((5, size + 1), NODE)
     changes, join = np.empty((6 * size, 3), NODE), np.empty(4, NODE)
-    return Nursery(changes, rows[0, :size], rows[1, :size], rows[2], rows[3], rows[4], join)
+    return Workspace(changes, rows[0, :size], rows[1, :size], rows[2], rows[3], rows[4], join)
 
 
 @kernel(_nrt=False)
@@ -49,7 +49,7 @@ def make_child(
     links: Ints,
     cycle: Ints,
     slack: float,
-    nursery: Nursery,
+    workspace: Workspace,
 ) -> int:
     """Note the changes that turn the mother's `tour` and `links` into a child, and count them.
 
@@ -60,16 +60,16 @@ def make_child(
         slack -= weight(graph, cycle[index], cycle[index - 1])
     if slack <= 0:
         return 0
-    changes, count = nursery.changes, len(cycle) // 2
+    changes, count = workspace.changes, len(cycle) // 2
     _exchange(links, cycle, changes)
     changed = len(cycle)
-    for _ in range(_find_subtours(cycle, nursery) - 1):
-        slack += _best_join(graph, candidates, tour, links, count, nursery)
+    for _ in range(_find_subtours(cycle, workspace) - 1):
+        slack += _best_join(graph, candidates, tour, links, count, workspace)
         if slack <= 0:
             break
-        _exchange(links, nursery.join, changes[changed:])
-        changed += len(nursery.join)
-        _unite(nursery, count, nursery.join[0], nursery.join[3])
+        _exchange(links, workspace.join, changes[changed:])
+        changed += len(workspace.join)
+        _unite(workspace, count, workspace.join[0], workspace.join[3])
     for change in range(changed - 1, -1, -1):
         relink(links, changes[change, 0], changes[change, 2], changes[change, 1])
     return changed if slack > 0 else 0
@@ -86,9 +86,9 @@ def _exchange(links: Ints, cycle: Ints, changes: Ints) -> None:
 
 
 @kernel(_nrt=False)
-def _find_subtours(cycle: Ints, nursery: Nursery) -> int:
+def _find_subtours(cycle: Ints, workspace: Workspace) -> int:
     """Fill in the stretches and subtours that exchanging `cycle` leaves. Counts the subtours."""
-    _, places, stretches, cuts, subtours, sizes, _ = nursery
+    _, places, stretches, cuts, subtours, sizes, _ = workspace
     count = len(cycle) // 2
     for edge in range(count):
         a, b = places[cycle[2 * edge]], places[cycle[2 * edge + 1]]
@@ -104,14 +104,14 @@ def _find_subtours(cycle: Ints, nursery: Nursery) -> int:
             stretches[place] = stretch
     apart = count
     for index in range(0, len(cycle), 2):
-        apart -= _unite(nursery, count, cycle[index], cycle[index - 1])
+        apart -= _unite(workspace, count, cycle[index], cycle[index - 1])
     return apart
 
 
 @kernel(_nrt=False)
-def _unite(nursery: Nursery, count: int, a: int, b: int) -> bool:
+def _unite(workspace: Workspace, count: int, a: int, b: int) -> bool:
     """Put two nodes in one subtour. Returns whether they were apart."""
-    _, places, stretches, _, subtours, sizes, _ = nursery
+    _, places, stretches, _, subtours, sizes, _ = workspace
     kept, merged = subtours[stretches[places[a]]], subtours[stretches[places[b]]]
     if kept == merged:
         return False
@@ -123,10 +123,10 @@ def _unite(nursery: Nursery, count: int, a: int, b: int) -> bool:
 
 @kernel(_nrt=False)
 def _best_join(
-    graph: Graph, candidates: Candidates, tour: Ints, links: Ints, count: int, nursery: Nursery
+    graph: Graph, candidates: Candidates, tour: Ints, links: Ints, count: int, workspace: Workspace
 ) -> float:
     """Note the best 2-opt move that joins the smallest subtour to another. Returns its gain."""
-    _, places, stretches, cuts, subtours, sizes, join = nursery
+    _, places, stretches, cuts, subtours, sizes, join = workspace
     smallest = subtours[0]
     for stretch in range(count):
         if sizes[subtours[stretch]] < sizes[smallest]:

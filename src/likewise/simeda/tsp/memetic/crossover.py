@@ -7,7 +7,7 @@ import numpy as np
 from likewise.arrays import Ints
 from likewise.kernels import kernel
 from likewise.simeda.tsp.memetic.candidates import Candidates
-from likewise.simeda.tsp.memetic.child import Nursery, make_child, new_nursery, relink
+from likewise.simeda.tsp.memetic.child import Workspace, make_child, new_workspace, relink
 from likewise.simeda.tsp.memetic.cycles import Cycles, ab_cycles
 from likewise.simeda.tsp.memetic.graph import NODE, ROUNDING, Graph, link, linked, weight
 from likewise.streams import Stream, uniform
@@ -26,7 +26,7 @@ def evolve(
     """
     members, size = tours.shape
     links, ring = np.empty((members, size, 2), NODE), np.empty(members, NODE)
-    nursery = new_nursery(size)
+    workspace = new_workspace(size)
     for member in range(members):
         link(tours[member], links[member])
     fruitless = 0
@@ -39,7 +39,7 @@ def evolve(
         for index in range(members):
             mother = ring[index]
             cycles = ab_cycles(links[mother], links[ring[index - 1]], stream)
-            if _breed(graph, candidates, tours[mother], links, mother, cycles, slack, nursery):
+            if _breed(graph, candidates, tours[mother], links, mother, cycles, slack, workspace):
                 fruitless = 0
         if fruitless == _PATIENCE:
             return True
@@ -55,19 +55,19 @@ def _breed(
     mother: int,
     cycles: Cycles,
     slack: float,
-    nursery: Nursery,
+    workspace: Workspace,
 ) -> bool:
     """Replace the mother by her child of most merit, if any is lighter."""
     nodes, starts = cycles
-    links, changes = population[mother], nursery.changes
+    links, changes = population[mother], workspace.changes
     if len(starts) == 1:
         return False
     for place in range(len(tour)):
-        nursery.places[tour[place]] = place
+        workspace.places[tour[place]] = place
     best, chosen, children = 0.0, nodes[:0], 0
     for index in range(len(starts) - 1):
         cycle = nodes[starts[index] : starts[index + 1]]
-        changed = make_child(graph, candidates, tour, links, cycle, slack, nursery)
+        changed = make_child(graph, candidates, tour, links, cycle, slack, workspace)
         merit = _merit(graph, population, changes[:changed])
         if merit > best:
             best, chosen = merit, cycle
@@ -76,7 +76,7 @@ def _breed(
             break
     if best == 0:
         return False
-    for change in range(make_child(graph, candidates, tour, links, chosen, slack, nursery)):
+    for change in range(make_child(graph, candidates, tour, links, chosen, slack, workspace)):
         relink(links, changes[change, 0], changes[change, 1], changes[change, 2])
     previous, node = links[0, 0], 0
     for place in range(len(tour)):

@@ -2,8 +2,8 @@
 
 A symmetric instance has a node for each city. An asymmetric one has two (Jonker and Volgenant's
 transformation): a tour arrives at node `city` and leaves from its twin, `city + cities`. The edge
-between twins weighs -inf, so no move removes it, and an edge between two arrivals or two departures
-weighs inf, so no move adds it.
+between twins weighs `FIXED`, so no move removes it, and an edge between two arrivals or two
+departures weighs inf, so no move adds it.
 """
 
 from collections.abc import Callable
@@ -18,6 +18,9 @@ NODE = np.int32
 
 unsigned = cast(Callable[[int], int], np.uintp)
 """In a kernel, an index of this type is not tested for being negative."""
+
+FIXED = -np.inf
+"""The weight of an edge that must stay. Removing it would lose more than any move gains."""
 
 ROUNDING = 1e-13
 """A gain below this share of the weights that were summed may be a rounding error."""
@@ -70,7 +73,7 @@ def weight(graph: Graph, a: int, b: int) -> float:
         if a < 0 or b >= len(graph.costs):
             return np.inf
         if a == b:
-            return -np.inf
+            return FIXED
     return _capped(graph, graph.costs[unsigned(a), unsigned(b)]) + penalty
 
 
@@ -88,7 +91,7 @@ def weigh_row(graph: Graph, a: int, row: Floats) -> None:
             row[b] = _capped(graph, departures[b]) + (own + graph.penalties[b])
         for b in range(cities, len(row)):
             row[b] = np.inf
-    row[a - cities] = -np.inf  # The twin, or without twins `a` itself.
+    row[a - cities] = FIXED  # The twin, or without twins `a` itself.
     row[a] = np.inf
 
 
@@ -106,7 +109,7 @@ def tour_weight(graph: Graph, tour: Ints) -> float:
     """The total weight of a tour's edges, other than those between twins."""
     total = 0.0
     for edge in edge_weights(graph, tour):
-        total += edge if edge > -np.inf else 0.0
+        total += edge if edge > FIXED else 0.0
     return total
 
 

@@ -42,6 +42,7 @@ class MemeticTsp:
 
     best: Ints
     value: float
+    model = None
 
     def __init__(
         self,

@@ -7,12 +7,14 @@ import numpy as np
 
 from likewise.arrays import Bools, Floats, Ints
 from likewise.kernels import kernel
-from likewise.simeda.tsp.memetic.graph import NODE, ROUNDING, Graph, linked, unsigned, weight
-from likewise.simeda.tsp.memetic.moves import Route, make_move, new_route, reconnection
+from likewise.simeda.tsp.memetic.graph import FIXED, NODE, ROUNDING, Graph, linked, unsigned, weight
+from likewise.simeda.tsp.memetic.moves import Route, find_cuts, make_move, new_route, reconnection
 from likewise.simeda.tsp.memetic.shortlists import Shortlist
 
 _TRIES_A_CALL = 10_000_000
-"""Moves tried between two looks at the clock. Making one counts as several."""
+"""Moves tried between two looks at the clock."""
+_NODES_A_TRY = 16
+"""Making a move shifts a stretch of the tour, and takes as long as a try for this many nodes."""
 
 
 class Neighbourhood(NamedTuple):
@@ -30,6 +32,27 @@ class _Chain(NamedTuple):
     """The move being built, with the gain and the next choice at each of its levels."""
     gains: Floats
     choices: Ints
+
+
+class _Outcome(NamedTuple):
+    """Of a whole chain."""
+
+    touched: int
+    """How many nodes its moves have. 0 if it was undone."""
+    tries: int
+
+
+class _Step(NamedTuple):
+    """The move that `_search` has written into a chain."""
+
+    edges: int
+    """How many it exchanges. 0 if there is no move."""
+    improves: bool
+    gain: float
+    """Of the chain so far, before its closing edge."""
+    peak: float
+    """The largest magnitude summed so far, which bounds the rounding."""
+    tries: int
 
 
 def descend(
@@ -63,18 +86,18 @@ def _work_off(
         first = queue[head]
         head, waiting, queued[first] = (head + 1) % size, waiting - 1, False
         for second in (route.links[first, 0], route.links[first, 1]):
-            if linked(settled, first, second) or weight(graph, first, second) == -np.inf:
+            if linked(settled, first, second) or weight(graph, first, second) == FIXED:
                 continue
-            touched, tried = _improve(graph, neighbourhood, route, chain, first, second)
-            tries += tried
-            for index in range(touched):
+            outcome = _improve(graph, neighbourhood, route, chain, first, second)
+            tries += outcome.tries
+            for index in range(outcome.touched):
                 node = moves[index // (2 * k), index % (2 * k)]
                 for side in range(2):  # Unlock its edges.
                     route.weights[node, side] = weight(graph, node, route.links[node, side])
                 if not queued[node]:
                     queue[(head + waiting) % size], queued[node] = node, True
                     waiting += 1
-            if touched:
+            if outcome.touched:
                 break
     return waiting
 
@@ -82,22 +105,23 @@ def _work_off(
 @kernel(_nrt=False)
 def _improve(
     graph: Graph, neighbourhood: Neighbourhood, route: Route, chain: _Chain, first: int, second: int
-) -> tuple[int, int]:
+) -> _Outcome:
     """Make moves, each removing the edge that closed the last, until the tour is lighter.
 
-    If it never is, all are undone. Returns the number of nodes in the moves kept, and of tries.
+    If it never is, all are undone.
     """
     k, moves, trial = neighbourhood.k, chain.moves, chain.trial
     gain = weight(graph, first, second)
     peak, tries = abs(gain), 0
     for step in range(len(moves)):
         trial[0], trial[1] = first, second
-        edges, gain, peak, tried = _search(graph, neighbourhood, route, chain, step, gain, peak)
-        tries += tried + len(route.tour) // 16
-        if edges:
-            make_move(graph, route, moves[step], edges)
-            return 2 * (k * step + edges), tries
-        if gain == -np.inf:
+        found = _search(graph, neighbourhood, route, chain, step, gain, peak)
+        gain, peak = found.gain, found.peak
+        tries += found.tries + len(route.tour) // _NODES_A_TRY
+        if found.improves:
+            make_move(graph, route, moves[step], found.edges)
+            return _Outcome(2 * (k * step + found.edges), tries)
+        if not found.edges:
             break
         make_move(graph, route, moves[step], k)
         _lock(route, moves[step])
@@ -106,7 +130,7 @@ def _improve(
         for index in range(2 * k):
             trial[index] = moves[undone, index - 1]
         make_move(graph, route, trial, k)
-    return 0, tries
+    return _Outcome(0, tries)
 
 
 @kernel(_nrt=False)
@@ -118,18 +142,17 @@ def _search(
     step: int,
     gain: float,
     peak: float,
-) -> tuple[int, float, float, int]:
+) -> _Step:
     """Go depth first through the moves whose partial gains are all positive.
 
     Writes the first that improves the tour as the chain's `step`, or else the k-opt move with the
-    most gain before its closing edge. Returns the edges of an improving move or 0, that gain or
-    -inf, the largest magnitude summed so far, and the number of tries.
+    most gain before its closing edge.
     """
     (near, near_weights), k, steps = neighbourhood
     moves, trial, gains, choices = chain
     links, weights = route.links, route.weights
     first = trial[0]
-    best = -np.inf
+    edges, best = 0, -np.inf
     level, choice, tries = 1, 0, 0
     while True:
         # A choice is a shortlisted node to link the tip to, and which of its edges to remove.
@@ -138,16 +161,16 @@ def _search(
         if opened <= 0:
             level -= 1
             if level == 0:
-                return 0, best, peak, tries
+                return _Step(edges, False, best, peak, tries)
             gain, choice = gains[level], choices[level]
             continue
         a = near[unsigned(tip), unsigned(choice >> 1)]
         b, removed = links[unsigned(a), choice & 1], weights[unsigned(a), choice & 1]
         choice, tries = choice + 1, tries + 1
-        peak = max(peak, opened + abs(removed) if removed > -np.inf else 0.0)
+        peak = max(peak, opened + abs(removed) if removed > FIXED else 0.0)
         opened += removed
         improves = opened - weight(graph, first, b) > ROUNDING * peak
-        leads_on = opened > max(near_weights[unsigned(b), 0], best if level + 1 == k else -np.inf)
+        leads_on = (opened > near_weights[unsigned(b), 0]) & ((level + 1 < k) | (opened > best))
         # One test, as a branch that the processor cannot predict costs more than all of the above.
         if not ((improves | leads_on) & (b != first) & (not linked(links, tip, a))):
             continue
@@ -159,20 +182,26 @@ def _search(
             continue
         trial[2 * level], trial[2 * level + 1] = a, b
         is_wanted = improves or (level + 1 == k and step + 1 < steps)
-        if is_wanted and reconnection(route.places, route.cuts, trial, level + 1):
+        if is_wanted and _leaves_a_tour(route, trial, level + 1):
             for index in range(2 * level + 2):
                 moves[step, index] = trial[index]
             if improves:
-                return level + 1, opened, peak, tries
-            best = opened
+                return _Step(level + 1, True, opened, peak, tries)
+            edges, best = k, opened
         if level + 1 < k:
             gains[level], choices[level] = gain, choice
             level, gain, choice = level + 1, opened, 0
 
 
 @kernel(_nrt=False)
+def _leaves_a_tour(route: Route, move: Ints, k: int) -> bool:
+    find_cuts(route.places, move, k, route.cuts)
+    return reconnection(route.places, route.cuts, move, k) != 0
+
+
+@kernel(_nrt=False)
 def _lock(route: Route, move: Ints) -> None:
-    """Keep the rest of a chain from removing the edges that a move added, but for the last."""
+    """Fix the edges that a move added, but for the last, for the rest of its chain."""
     for index in range(1, len(move) - 1):
         node, other = move[index], move[index + 1 if index & 1 else index - 1]
-        route.weights[node, int(route.links[node, 1] == other)] = -np.inf
+        route.weights[node, int(route.links[node, 1] == other)] = FIXED

@@ -12,8 +12,13 @@ from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
 from likewise.simeda.tsp.memetic.graph import NODE, Graph, link, unsigned, weight
 
+_END_BITS = 4
 _MAX_EDGES = 7
-"""The most that a move may exchange: a digit for each of their ends must fit in an integer."""
+"""The most that a move may exchange: each of their ends takes `_END_BITS` of one signed integer."""
+
+Joins = int
+"""For each end of a move's removed edges, the end that it is joined to. Only `_join` and `_joined`
+know the layout. A small array in its place would have to live in memory, and slow the search."""
 
 
 class Route(NamedTuple):
@@ -26,7 +31,7 @@ class Route(NamedTuple):
     weights: Floats
     """Of the edges in `links`."""
     cuts: Ints
-    """For each edge that a move removes, the place after which it cuts the tour."""
+    """Room for `find_cuts`."""
     spare: Ints
 
 
@@ -44,38 +49,55 @@ def new_route(graph: Graph, tour: Ints) -> Route:
 
 
 @kernel(_nrt=False)
-def reconnection(places: Ints, cuts: Ints, move: Ints, k: int) -> int:
-    """How a move joins the stretches of the tour, or 0 if it leaves more than one cycle.
-
-    The ends of the removed edges are numbered in the order of the tour, so that a stretch runs from
-    an odd end to the next even one. Hexadecimal digit e of the result is the end joined to end e.
-    """
+def find_cuts(places: Ints, move: Ints, k: int, cuts: Ints) -> None:
+    """For each edge that a move removes, write the place after which it cuts the tour."""
     for edge in range(k):
         a, b = places[unsigned(move[2 * edge])], places[unsigned(move[2 * edge + 1])]
         cuts[edge] = min(a, b) if abs(a - b) == 1 else max(a, b)
+
+
+@kernel(_nrt=False)
+def reconnection(places: Ints, cuts: Ints, move: Ints, k: int) -> Joins:
+    """How a move with these `cuts` joins the stretches, or 0 if it leaves more than one cycle.
+
+    The ends of the removed edges are numbered in the order of the tour, so that a stretch runs from
+    an odd end to the next even one.
+    """
     joins = first = last = 0
     for edge in range(k):
         end = int(places[unsigned(move[2 * edge])] != cuts[edge])
         for other in range(k):
-            end += 2 * (cuts[other] < cuts[edge])
+            end += 2 * int(cuts[other] < cuts[edge])
         if edge == 0:
             first = end
         else:
-            joins |= end << 4 * last | last << 4 * end
+            joins |= _join(end, last)
         last = end ^ 1
-    joins |= first << 4 * last | last << 4 * first
+    joins |= _join(first, last)
+    # Follow the new tour from end 0. It is one cycle if it reaches the last end only at its close.
     end, closed = 0, False
     for _ in range(k - 1):
-        end = joins >> 4 * end & 15
+        end = _joined(joins, end)
         closed |= end == 2 * k - 1
-        end = (end + 1 if end & 1 else end - 1) & 15
+        end = (end + 1 if end & 1 else end - 1) & ((1 << _END_BITS) - 1)
     return 0 if closed else joins
+
+
+@kernel
+def _join(a: int, b: int) -> Joins:
+    return a << _END_BITS * b | b << _END_BITS * a
+
+
+@kernel
+def _joined(joins: Joins, end: int) -> int:
+    return joins >> _END_BITS * end & ((1 << _END_BITS) - 1)
 
 
 @kernel(_nrt=False)
 def make_move(graph: Graph, route: Route, move: Ints, k: int) -> None:
     """Make a move that leaves one cycle."""
     tour, places, links, weights, cuts, spare = route
+    find_cuts(places, move, k, cuts)
     _reorder(tour, places, cuts[:k], reconnection(places, cuts, move, k), spare)
     for index in range(2 * k):
         node = move[index]
@@ -90,7 +112,7 @@ def make_move(graph: Graph, route: Route, move: Ints, k: int) -> None:
 
 
 @kernel(_nrt=False)
-def _reorder(tour: Ints, places: Ints, cuts: Ints, joins: int, spare: Ints) -> None:
+def _reorder(tour: Ints, places: Ints, cuts: Ints, joins: Joins, spare: Ints) -> None:
     """Put the stretches in their new order. The longest stays where it is."""
     size, k = len(tour), len(cuts)
     for done in range(1, k):
@@ -104,7 +126,7 @@ def _reorder(tour: Ints, places: Ints, cuts: Ints, joins: int, spare: Ints) -> N
 
     end, moved = 2 * kept, 0
     for _ in range(k - 1):
-        start = joins >> 4 * end & 15
+        start = _joined(joins, end)
         stretch = (start + 1) // 2 if start < 2 * k - 1 else 0
         end = 2 * stretch if start & 1 else (2 * stretch or 2 * k) - 1
         # The first stretch wraps around the array, and negative places follow it.

@@ -9,7 +9,7 @@ import numpy as np
 
 from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
-from likewise.simeda.tsp.memetic.graph import NODE, Graph, unsigned, weigh_row
+from likewise.simeda.tsp.memetic.graph import FIXED, NODE, Graph, unsigned, weigh_row
 
 
 class OneTree(NamedTuple):
@@ -41,7 +41,7 @@ def minimum_one_tree(graph: Graph) -> OneTree:
         nodes[node], weights[node] = node, np.inf
     weigh_row(graph, 0, row)
     lightest, weights[0] = two_lightest(row)
-    total = weights[0] + (lightest if lightest > -np.inf else 0.0)
+    total = weights[0] + (lightest if lightest > FIXED else 0.0)
     for joined in range(2, size):
         weigh_row(graph, nodes[joined - 1], row)
         outside, distances = nodes[joined:], weights[joined:]
@@ -52,6 +52,6 @@ def minimum_one_tree(graph: Graph) -> OneTree:
                 nearest, lightest = place, distances[place]
         outside[0], outside[nearest] = outside[nearest], outside[0]
         distances[0], distances[nearest] = lightest, distances[0]
-        if lightest > -np.inf:
+        if lightest > FIXED:
             total += lightest
     return OneTree(nodes, weights, total)

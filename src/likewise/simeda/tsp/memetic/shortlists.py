@@ -7,7 +7,7 @@ import numpy as np
 from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
 from likewise.simeda.tsp.memetic.candidates import Candidates, insert
-from likewise.simeda.tsp.memetic.graph import NODE, Graph, edge_weights, weight
+from likewise.simeda.tsp.memetic.graph import FIXED, NODE, Graph, edge_weights, weight
 
 _PORTAL_EDGES = 6
 _MAX_HEAVY_EDGES = 200
@@ -59,6 +59,6 @@ def _link_portals(graph: Graph, portals: Ints, nodes: Ints, weights: Floats) -> 
             is_new = a != b
             for rank in range(nodes.shape[1]):
                 is_new &= nodes[a, rank] != b
-            if is_new and -np.inf < edge < weights[a, -2]:
+            if is_new and FIXED < edge < weights[a, -2]:
                 insert(nodes, weights, a, b, edge)
                 weights[a, -1] = np.inf

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from likewise.simeda.tsp.sampling import sample_tours
+from likewise.simeda.tsp.successors.sampling import sample_tours
 from likewise.streams import new_stream
 
 

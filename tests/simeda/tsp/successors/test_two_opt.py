@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from likewise import similar_instances
-from likewise.simeda.tsp.pbil import Roads, Tsp
-from likewise.simeda.tsp.two_opt import nearest_cities
+from likewise.simeda.tsp.successors.model import Roads, Tsp
+from likewise.simeda.tsp.successors.two_opt import nearest_cities
 
 
 def settled(costs, tour):

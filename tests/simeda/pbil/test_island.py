@@ -3,7 +3,9 @@ import pytest
 
 from likewise import similar_instances, solve
 from likewise.simeda.maxcut.family import MaxCut
-from likewise.simeda.pbil import PbilIsland, PbilSettings, learn, mutate, tournament
+from likewise.simeda.pbil.island import PbilIsland
+from likewise.simeda.pbil.operators import learn, mutate, tournament
+from likewise.simeda.pbil.settings import PbilSettings
 from likewise.streams import new_stream
 
 

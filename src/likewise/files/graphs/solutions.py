@@ -8,7 +8,8 @@ import pandas as pd
 
 from likewise.arrays import Array, Floats
 from likewise.files.errors import naming
-from likewise.files.graphs import Instance, read_tour
+from likewise.files.graphs.instances import Instance
+from likewise.files.graphs.tsplib import read_tour
 from likewise.files.results import write_result
 from likewise.files.tables.formats.parquet import read_parquet
 

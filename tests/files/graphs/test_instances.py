@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from likewise.files.edges import parse_edges
-from likewise.files.graphs import read_instances, read_tour, write_tour
-from likewise.files.tsplib import parse_tsplib
+from likewise.files.graphs.edges import parse_edges
+from likewise.files.graphs.instances import read_instances
+from likewise.files.graphs.tsplib import parse_tsplib, read_tour, write_tour
+from likewise.simeda.problems import PROBLEMS
 
 COSTS = np.array([[0, 3, 4, 9], [3, 0, 5, 7], [4, 5, 0, 2.5], [9, 7, 2.5, 0]])
 POINTS = "NAME: p\nTYPE: TSP\nDIMENSION: 2\nEDGE_WEIGHT_TYPE: {}\nNODE_COORD_SECTION\n{}\nEOF\n"
@@ -21,7 +22,7 @@ SQUARE = POINTS.format("EUC_2D", "1 0 0\n2 3 4")
 
 
 def read_one(problem, path):
-    (instance,) = read_instances(problem, [path])
+    (instance,) = read_instances(PROBLEMS[problem].notation, [path])
     return instance
 
 
@@ -188,7 +189,7 @@ def test_bad_csv_matrices_are_named(tmp_path, text, message):
 def test_a_stack_gives_one_instance_a_matrix_with_distinct_names(tmp_path):
     np.save(tmp_path / "day.npy", np.stack([COSTS, 2 * COSTS]))
     np.save(tmp_path / "day-0.npy", 3 * COSTS)
-    family = read_instances("tsp", [tmp_path / "day.npy", tmp_path / "day-0.npy"])
+    family = read_instances("tsplib", [tmp_path / "day.npy", tmp_path / "day-0.npy"])
     assert [instance.name for instance in family] == ["day-0", "day-1", "day-0-2"]
     assert [instance.matrix[0, 1] for instance in family] == [3, 6, 9]
 

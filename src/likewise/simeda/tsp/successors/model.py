@@ -1,4 +1,4 @@
-"""The paper's PBIL for the TSP."""
+"""The successor matrix Q as a `Problem`."""
 
 from dataclasses import dataclass
 
@@ -6,9 +6,9 @@ import numpy as np
 
 from likewise.arrays import Array, Floats, Ints
 from likewise.kernels import kernel
-from likewise.simeda.pbil import PbilIsland
-from likewise.simeda.tsp.sampling import sample_tours
-from likewise.simeda.tsp.two_opt import nearest_cities, two_opt
+from likewise.simeda.pbil.island import RankingProblem
+from likewise.simeda.tsp.successors.sampling import sample_tours
+from likewise.simeda.tsp.successors.two_opt import nearest_cities, two_opt
 
 
 @dataclass(init=False, eq=False)
@@ -30,7 +30,7 @@ class Roads:
         self.symmetric = np.array_equal(given, given.T)
 
 
-class Tsp:
+class Tsp(RankingProblem):
     """The paper's model: Q[i, j] is the probability that city j comes right after city i."""
 
     maximize = False
@@ -44,6 +44,10 @@ class Tsp:
 
     def evaluate(self, instance: Roads, solutions: Array) -> Floats:
         return tour_lengths(instance.costs, solutions)
+
+    def reported(self, instance: Roads, solution: Array) -> float:
+        """A tour over a forbidden road is infinite, though `evaluate` ranks it."""
+        return float(tour_lengths(instance.given, solution[None])[0])
 
     def encode(self, solution: Array) -> Array:
         successors = np.zeros((len(solution), len(solution)), bool)
@@ -59,14 +63,6 @@ class SymmetricTsp(Tsp):
 
     def mirror(self, model: Floats) -> Floats:
         return model.T
-
-
-class TspIsland(PbilIsland):
-    """PBIL on `Roads`, which reports a tour over a forbidden road as infinite."""
-
-    @property
-    def value(self) -> float:
-        return float(tour_lengths(self.instance.given, self.best[None])[0])
 
 
 @kernel

@@ -1,6 +1,6 @@
-"""Read a family of TSP or Max-Cut instances from users' files."""
+"""Read a family of instances from users' files."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,13 +8,11 @@ from scipy.sparse import csr_array
 
 from likewise.arrays import Array, Floats
 from likewise.files import limits
-from likewise.files.edges import parse_edges
 from likewise.files.errors import naming
-from likewise.files.matrices import read_csv_matrix, read_npy
+from likewise.files.graphs.edges import parse_edges
+from likewise.files.graphs.matrices import read_csv_matrix, read_npy
+from likewise.files.graphs.tsplib import parse_tsplib
 from likewise.files.text import read_text
-from likewise.files.tsplib import parse_tsplib, read_tour, write_tour
-
-__all__ = ["Instance", "read_instances", "read_tour", "write_tour"]
 
 _EXTENSIONS = {".gz", ".npy", ".csv", ".tsv", ".tsp", ".atsp", ".txt", ".mc"}
 
@@ -28,26 +26,30 @@ class Instance:
     """Where to draw each city."""
 
 
-def read_instances(problem: str, paths: Iterable[Path | str]) -> list[Instance]:
-    """Read the instances of "tsp" or "maxcut" in `paths`, in order.
+NOTATIONS: dict[str, Callable[[str, str], Instance]] = {
+    "tsplib": lambda name, text: Instance(name, *parse_tsplib(text)),
+    "edges": lambda name, text: Instance(name, parse_edges(text)),
+}
+
+
+def read_instances(notation: str, paths: Iterable[Path | str]) -> list[Instance]:
+    """Read the instances in `paths`, in order.
 
     A .npy file holds a matrix or a stack, and a .csv or .tsv file a matrix. Any other file is
-    TSPLIB for "tsp" and an edge list for "maxcut". Text may be gzipped.
+    written in `notation`, one of `NOTATIONS`. Text may be gzipped.
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     _ = Path(folder, "path.txt").write_text("3 2\\n1 2 5\\n2 3 -1\\n")
-    ...     (graph,) = read_instances("maxcut", [Path(folder, "path.txt")])
+    ...     (graph,) = read_instances("edges", [Path(folder, "path.txt")])
     >>> graph.name, graph.matrix.toarray().tolist()
     ('path', [[0.0, 5.0, 0.0], [5.0, 0.0, -1.0], [0.0, -1.0, 0.0]])
     """
-    if problem not in ("tsp", "maxcut"):
-        raise ValueError(f"problem must be 'tsp' or 'maxcut', not {problem!r}")
     family: dict[str, Instance] = {}
     cells = 0
     for path in map(Path, paths):
         with naming(path):
-            for instance in _read_file(problem, path):
+            for instance in _read_file(notation, path):
                 cells += instance.matrix.size
                 limits.check_limit(cells, limits.CELLS, "costs in one family")
                 name = instance.name
@@ -58,7 +60,7 @@ def read_instances(problem: str, paths: Iterable[Path | str]) -> list[Instance]:
     return list(family.values())
 
 
-def _read_file(problem: str, path: Path) -> list[Instance]:
+def _read_file(notation: str, path: Path) -> list[Instance]:
     stem, extensions = path, set()
     while stem.suffix.lower() in _EXTENSIONS:
         extensions.add(stem.suffix.lower())
@@ -72,6 +74,4 @@ def _read_file(problem: str, path: Path) -> list[Instance]:
         return [Instance(f"{name}-{i:0{digits}}", matrix) for i, matrix in enumerate(stored)]
     if extensions & {".csv", ".tsv"}:
         return [Instance(name, read_csv_matrix(path))]
-    if problem == "tsp":
-        return [Instance(name, *parse_tsplib(read_text(path)))]
-    return [Instance(name, parse_edges(read_text(path)))]
+    return [NOTATIONS[notation](name, read_text(path))]

@@ -1,59 +1,27 @@
-"""Population-based incremental learning (PBIL), the paper's search on each island."""
+"""One island of PBIL."""
 
 import math
-from dataclasses import dataclass
-from numbers import Integral, Real
+from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
 
-from likewise.arrays import Array, Bools, Floats, Ints
-from likewise.kernels import kernel
+from likewise.arrays import Array, Floats, Ints
+from likewise.simeda.pbil.operators import learn, mutate, tournament
+from likewise.simeda.pbil.settings import PbilSettings
 from likewise.simeda.problem import Problem
-from likewise.streams import Stream, below, new_stream, uniform
+from likewise.streams import new_stream
 
 PATIENCE = 50
 """An island is done after this many generations without a better solution."""
 
 
-@dataclass(frozen=True)
-class PbilSettings:
-    """The parameters of PBIL.
+class RankingProblem(ABC):
+    """A problem whose `evaluate` only ranks solutions, so that their values are asked for apart."""
 
-    >>> PbilSettings(polished=0).population  # the TSP with no 2-opt
-    100
-    """
-
-    population: int = 100
-    migrants: int = 10
-    """How many of its best specimens an island offers."""
-    positive_rate: float = 0.1
-    """η+: how far the model moves towards the best specimen."""
-    negative_rate: float = 0.075
-    """η−: how much further it moves where the best and the worst specimen differ."""
-    mutation_probability: float = 0.02
-    mutation_shift: float = 0.05
-    """μ: how far a mutation moves a probability towards 0 or 1."""
-    polished: int = 10
-    """How many of a generation's best specimens get local search: 2-opt for the TSP."""
-    model_rate: float = 0.05
-    """Under migration="model", how far the model moves towards the one it receives."""
-
-    def __post_init__(self) -> None:
-        for name, least in (("population", 2), ("migrants", 0), ("polished", 0)):
-            number = getattr(self, name)
-            if not isinstance(number, Integral) or int(number) < least:
-                raise ValueError(f"{name} must be an integer of at least {least}, not {number!r}")
-        rates = ("positive_rate", "negative_rate", "model_rate")
-        for name in (*rates, "mutation_probability", "mutation_shift"):
-            share = getattr(self, name)
-            if not isinstance(share, Real) or not 0 <= float(share) <= 1:
-                raise ValueError(f"{name} must be between 0 and 1, not {share!r}")
-        if self.positive_rate + self.negative_rate > 1:
-            raise ValueError(
-                f"positive_rate ({self.positive_rate}) and negative_rate ({self.negative_rate}) "
-                "must sum to at most 1"
-            )
+    @abstractmethod
+    def reported(self, instance: Any, solution: Array) -> float:
+        """The value that users see."""
 
 
 class PbilIsland:
@@ -84,6 +52,8 @@ class PbilIsland:
 
     @property
     def value(self) -> float:
+        if isinstance(self.problem, RankingProblem):
+            return self.problem.reported(self.instance, self.best)
         return self._sign * self._best_fitness
 
     @property
@@ -163,46 +133,15 @@ class PbilIsland:
             self._best_fitness = fitness
 
 
-@kernel
-def tournament(fitness: Floats, incoming: Floats) -> Ints:
-    """Each migrant in turn meets the weakest specimen, and replaces it if it is fitter.
+class RestartingIsland(PbilIsland):
+    """PBIL that improves migrants before they compete, and starts afresh when it is stuck."""
 
-    Updates `fitness`, and returns the migrant that now holds each place, or -1.
-    """
-    places = np.empty(len(fitness), np.int64)
-    for place in range(len(fitness)):
-        places[place] = -1
-    for migrant in range(len(incoming)):
-        weakest = 0
-        for place in range(len(fitness)):
-            if fitness[place] < fitness[weakest]:
-                weakest = place
-        if incoming[migrant] > fitness[weakest]:
-            fitness[weakest] = incoming[migrant]
-            places[weakest] = migrant
-    return places
+    def receive(self, migrants: Array) -> None:
+        if not self._sends_model and hasattr(self.problem, "improve"):
+            migrants = self._improved(migrants.copy())
+        super().receive(migrants)
 
-
-@kernel
-def learn(model: Floats, best: Bools, worst: Bools, positive: float, negative: float) -> None:
-    """Move the model towards `best`: by η+, and by η+ + η− where `worst` differs from it."""
-    for i in range(len(model)):
-        rate = positive if best[i] == worst[i] else positive + negative
-        model[i] = model[i] * (1 - rate) + best[i] * rate
-
-
-@kernel
-def mutate(model: Floats, mutable: Bools, probability: float, shift: float, stream: Stream) -> None:
-    """With `probability`, shift each mutable entry towards a random one of 0 and 1."""
-    if probability == 0:
-        return
-    # The gaps between mutations are geometric, which saves a draw for every entry.
-    scale = 1 / math.log1p(-probability)
-    place = -1.0
-    while True:
-        place += 1 + np.floor(math.log(1 - uniform(stream)) * scale)
-        if place >= len(model):
-            return
-        i = int(place)
-        if mutable[i]:
-            model[i] = model[i] * (1 - shift) + below(stream, 2) * shift
+    def step(self) -> None:
+        if self._idle and self._idle % PATIENCE == 0:
+            self.model[...] = self.problem.initial_model(self.instance)
+        super().step()

@@ -1,0 +1,1 @@
+"""The files of the solver: instances in, solutions out."""

@@ -1,0 +1,1 @@
+"""Population-based incremental learning (PBIL), the paper's search on each island."""

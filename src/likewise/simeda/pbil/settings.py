@@ -1,0 +1,44 @@
+"""What a user can change about PBIL."""
+
+from dataclasses import dataclass
+from numbers import Integral, Real
+
+
+@dataclass(frozen=True)
+class PbilSettings:
+    """The parameters of PBIL.
+
+    >>> PbilSettings(polished=0).population  # the TSP with no 2-opt
+    100
+    """
+
+    population: int = 100
+    migrants: int = 10
+    """How many of its best specimens an island offers."""
+    positive_rate: float = 0.1
+    """η+: how far the model moves towards the best specimen."""
+    negative_rate: float = 0.075
+    """η−: how much further it moves where the best and the worst specimen differ."""
+    mutation_probability: float = 0.02
+    mutation_shift: float = 0.05
+    """μ: how far a mutation moves a probability towards 0 or 1."""
+    polished: int = 10
+    """How many of a generation's best specimens get local search: 2-opt for the TSP."""
+    model_rate: float = 0.05
+    """Under migration="model", how far the model moves towards the one it receives."""
+
+    def __post_init__(self) -> None:
+        for name, least in (("population", 2), ("migrants", 0), ("polished", 0)):
+            number = getattr(self, name)
+            if not isinstance(number, Integral) or int(number) < least:
+                raise ValueError(f"{name} must be an integer of at least {least}, not {number!r}")
+        rates = ("positive_rate", "negative_rate", "model_rate")
+        for name in (*rates, "mutation_probability", "mutation_shift"):
+            share = getattr(self, name)
+            if not isinstance(share, Real) or not 0 <= float(share) <= 1:
+                raise ValueError(f"{name} must be between 0 and 1, not {share!r}")
+        if self.positive_rate + self.negative_rate > 1:
+            raise ValueError(
+                f"positive_rate ({self.positive_rate}) and negative_rate ({self.negative_rate}) "
+                "must sum to at most 1"
+            )

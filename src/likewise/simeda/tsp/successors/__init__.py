@@ -1,0 +1,1 @@
+"""The paper's model of tours, for PBIL: which city follows which."""
