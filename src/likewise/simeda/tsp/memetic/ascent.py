@@ -94,7 +94,8 @@ def _rank(bits: Ints, ranking: Ints, counts: Ints) -> None:
         for bucket in range(256):
             counts[digit, bucket] = 0
     for index in range(len(bits)):
-        key = ((bits[index] ^ ((bits[index] >> 31) | 0x80000000)) >> 8) & 0xFFFFFF
+        pattern = int(bits[index])
+        key = ((pattern ^ ((pattern >> 31) | 0x80000000)) >> 8) & 0xFFFFFF
         ranking[0, index] = key << 32 | index
         for digit in range(3):
             counts[digit, (key >> 8 * digit) & 255] += 1
