@@ -93,12 +93,12 @@ def _repair(graph: RoundedGraph, walk: Walk, elite: Elite, arrivals: Array, stre
         for j in range(graph.size):
             walk.cut[j] = arrivals[index, j]
         start(graph, walk, tenure, stream)
-        raw = walk.state[0].score
+        raw = walk.state[0]["score"]
         advance(graph, walk, moves, stream)
         # A random cut scores about 0. One that is little better comes from an unrelated graph.
-        if raw < walk.state[0].best // 2:
+        if raw < walk.state[0]["best"] // 2:
             return (index + 1) * moves
-        _admit(elite, walk.cut, walk.state[0].best, np.bool_(True))
+        _admit(elite, walk.cut, walk.state[0]["best"], np.bool_(True))
     return len(arrivals) * moves
 
 
@@ -133,7 +133,7 @@ def _breed(
             _cross(cuts[mother], cuts[father], cut, stream)
         start(graph, walk, tenure, stream)
         advance(graph, walk, moves, stream)
-        _admit(elite, cut, walk.state[0].best, np.bool_(False))
+        _admit(elite, cut, walk.state[0]["best"], np.bool_(False))
 
 
 @kernel

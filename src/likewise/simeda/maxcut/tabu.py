@@ -88,8 +88,8 @@ def start(graph: RoundedGraph, walk: Walk, tenure: int, stream: Stream) -> None:
         bounds[block] = max(bounds[block], keys[j])
     for place in range(3 * tenure):
         held[place] = width
-    state.score = state.best = score
-    state.top, state.tenure, state.turn, state.trailed = top, tenure, 0, 0
+    state["score"] = state["best"] = score
+    state["top"], state["tenure"], state["turn"], state["trailed"] = top, tenure, 0, 0
 
 
 @kernel
@@ -98,8 +98,8 @@ def advance(graph: RoundedGraph, walk: Walk, moves: int, stream: Stream) -> None
     size, rows, starts, neighbours, weights, index_bits = graph
     cut, states, work, jitter, held, bounds, trail = walk
     state, keys, key_type = states[0], work[0], work.dtype.type
-    score, best, top, tenure = state.score, state.best, state.top, state.tenure
-    turn, trailed = state.turn, state.trailed
+    score, best, top, tenure = state["score"], state["best"], state["top"], state["tenure"]
+    turn, trailed = state["turn"], state["trailed"]
     width, mark, block_bits = len(keys) - LANES, tabu_mark(work.itemsize), _block_bits(index_bits)
 
     for move in range(moves):
@@ -117,7 +117,9 @@ def advance(graph: RoundedGraph, walk: Walk, moves: int, stream: Stream) -> None
         held[lot], held[np.uint64(turn)] = held[np.uint64(turn)], vertex
         keys[freed] += mark
         jitter[vertex] = bits & (JITTER - 1)
-        keys[vertex] = new_key((bits & (JITTER - 1)) - gain, vertex_of(top, index_bits), index_bits) - mark
+        keys[vertex] = (
+            new_key((bits & (JITTER - 1)) - gain, vertex_of(top, index_bits), index_bits) - mark
+        )
         side = np.uint64(1 + (work[1, vertex] > 0))
         work[1, vertex], work[2, vertex] = work[2, vertex], work[1, vertex]
 
@@ -156,7 +158,13 @@ def advance(graph: RoundedGraph, walk: Walk, moves: int, stream: Stream) -> None
                 for j in range(size):
                     cut[j] = work[1, j] > 0
             best, trailed = score, 0
-    state.score, state.best, state.top, state.turn, state.trailed = score, best, top, turn, trailed
+    state["score"], state["best"], state["top"], state["turn"], state["trailed"] = (
+        score,
+        best,
+        top,
+        turn,
+        trailed,
+    )
 
 
 @kernel
