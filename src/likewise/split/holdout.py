@@ -9,7 +9,7 @@ import numpy as np
 from likewise.arguments import new_generator
 from likewise.arrays import Ints, Seed
 from likewise.split.partition import partition
-from likewise.split.table.columns import check_rows, count_rows
+from likewise.split.table.frames import check_rows, count_rows, take_rows
 
 Size = float | int | None
 
@@ -87,22 +87,10 @@ def train_test_split(
         parts = np.arange(sizes[0]), sizes[0] + np.arange(sizes[1])
     else:
         raise ValueError("shuffle=False cuts the rows in order, so it takes no stratify or groups")
-    return [_take(array, part) for array in arrays for part in parts]
+    return [take_rows(array, part) for array in arrays for part in parts]
 
 
 def shuffled_parts(labels: Ints, generator: np.random.Generator) -> tuple[Ints, Ints]:
     """Train and test rows in random order, as unshuffled cross-validation downstream expects."""
     train, test = (generator.permutation(np.flatnonzero(labels == part)) for part in (0, 1))
     return train, test
-
-
-def _take(array: Any, rows: Ints) -> Any:
-    if array is None:
-        return None
-    if hasattr(array, "tocsr"):
-        return array.tocsr()[rows]
-    if isinstance(array, np.ndarray):
-        return array[rows]
-    if hasattr(array, "take"):  # pandas and Arrow
-        return array.take(rows)
-    return array[rows] if hasattr(array, "shape") else [array[row] for row in rows]

@@ -10,8 +10,10 @@ from likewise.arrays import Floats, Ints
 from likewise.split.maths import gram
 from likewise.split.maths.algebra import serial_blas
 from likewise.split.maths.homogeneity import moments_by_key, worst_homogeneity
-from likewise.split.table.columns import count_rows, read_columns, read_features, read_keys
+from likewise.split.table.columns import read_columns, read_features
 from likewise.split.table.encoding import Encoder, Rows, sample_rows, spanned_dimension
+from likewise.split.table.frames import count_rows
+from likewise.split.table.keys import read_keys
 
 SAMPLED_ROWS = 3_000
 _KEPT_MATRICES = 4

@@ -15,7 +15,8 @@ from likewise.split.search.assignment import Assignment, pairs_of
 from likewise.split.search.constraints import read_constraints
 from likewise.split.search.start import random_start
 from likewise.split.search.tabu import Outcome, tabu_search
-from likewise.split.table.columns import count_rows, read_columns, read_features
+from likewise.split.table.columns import read_columns, read_features
+from likewise.split.table.frames import count_rows
 from likewise.threads import thread_map
 
 

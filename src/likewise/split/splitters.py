@@ -11,7 +11,7 @@ from likewise.arguments import new_generator
 from likewise.arrays import Ints, Seed
 from likewise.split.holdout import Size, holdout_sizes, shuffled_parts
 from likewise.split.partition import check_criterion, partition
-from likewise.split.table.columns import count_rows
+from likewise.split.table.frames import count_rows
 
 Splits = Iterator[tuple[Ints, Ints]]
 

@@ -13,6 +13,7 @@ import scipy.sparse
 from likewise import audit, partition
 from likewise.split.criteria import CRITERIA
 from likewise.split.table.columns import read_features
+from likewise.split.table.keys import read_groups
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 ROWS = 240
@@ -136,3 +137,27 @@ def test_a_mixed_frame_is_audited():
 def test_complex_numbers_are_refused():
     with pytest.raises(TypeError, match="'x0' holds complex"):
         partition(numbers() * 1j)
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        list,
+        pl.Series,
+        pa.array,
+        lambda ids: pd.array(ids, dtype="Int64"),
+        lambda ids: pl.DataFrame({"id": ids, "site": ["a"] * len(ids)}),
+        lambda ids: pa.array([i and decimal.Decimal(i) for i in ids]),
+        lambda ids: pa.array([i and [i, 1] for i in ids]),
+    ],
+)
+def test_long_ids_with_a_gap_stay_apart(convert):
+    ids = [2**62 + row // 4 for row in range(ROWS - 4)] + [None] * 4
+    codes = read_groups(convert(ids), ROWS)[0]
+    assert codes.tolist() == [row // 4 for row in range(ROWS - 4)] + [59, 60, 61, 62]
+
+
+def test_a_big_endian_table_gives_the_same_split():
+    X, y = numbers(), (numbers()[:, 0] > 0).astype(int)
+    swapped = partition(X.astype(">f8"), y.astype(">i4"), random_state=0)
+    assert (swapped.labels == partition(X, y, random_state=0).labels).all()

@@ -10,17 +10,23 @@ import pandas as pd
 from likewise.arrays import Ints
 from likewise.split.audit import leaks
 from likewise.split.audit.differences import RandomSplits, column_differences, placed
+from likewise.split.findings import Finding
 from likewise.split.maths.algebra import serial_blas
 from likewise.split.maths.homogeneity import worst_homogeneity
 from likewise.split.measures import Measures, read_labels
-from likewise.split.table.columns import read_groups
+from likewise.split.table.keys import read_groups
 
 _FEWEST_SPLITS, _MOST_SPLITS = 19, 199
 _KERNEL_WORK = 1e9  # Pairs of rows times random parts.
 _FAR = 7  # So many times the median gap is 4.7 standard errors: rare even among many columns.
 _SHOWN = 12
-_DIFFERENT = "The parts differ more than chance would make them"
-_UNLUCKY = "The parts are less alike than those of most random splits"
+_LIKENESS = {
+    "unknown": "The table has no column by which to compare the parts",
+    "different": "The parts differ more than chance would make them",
+    "unlucky": "The parts are less alike than those of most random splits",
+    "alike": "The parts are more alike than those of a random split",
+    "typical": "The parts are about as alike as those of a random split",
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,13 +69,13 @@ class Audit:
     @property
     def alarming(self) -> bool:
         """Whether the parts are unlike, or share groups or rows."""
-        unlike = self._likeness().startswith((_DIFFERENT, _UNLUCKY))
+        unlike = self._likeness().kind in ("different", "unlucky")
         return unlike or bool(self.crossing_groups or self.crossing_duplicates)
 
     @property
     def verdict(self) -> str:
         """The audit in one sentence."""
-        likeness = self._likeness()
+        likeness = self._likeness().message
         crossing = [
             _counted(count, noun)
             for count, noun in [
@@ -89,24 +95,23 @@ class Audit:
         notes = "".join(f"<li>{escape(note)}</li>" for note in self._notes())
         return f"<div><p><strong>{escape(self.verdict)}</strong></p>{tables}<ul>{notes}</ul></div>"
 
-    def _likeness(self) -> str:
+    def _likeness(self) -> Finding:
         """Rests on the columns, H and energy, since K says little in many dimensions."""
-        judged = self.measures.loc[["H", "energy"]]
-        if not self.columns.used.any():
-            return "The table has no column by which to compare the parts"
-        columns = self.columns
+        judged, columns = self.measures.loc[["H", "energy"]], self.columns
         astray = columns[
             (columns.percentile == 100) & (columns.difference > _FAR * columns.typical)
         ]
         if len(astray):
-            return f"{_DIFFERENT}, most of all in {astray.column[astray.difference.idxmax()]}"
-        if ((judged.percentile == 100) & (judged.value > 2 * judged.typical)).any():
-            return _DIFFERENT
-        if judged.percentile.min() >= 95:
-            return _UNLUCKY
-        if judged.percentile.min() <= 1 and judged.percentile.max() < 90:
-            return "The parts are more alike than those of a random split"
-        return "The parts are about as alike as those of a random split"
+            name = astray.column[astray.difference.idxmax()]
+            return Finding("different", name, f"{_LIKENESS['different']}, most of all in {name}")
+        holds = {
+            "unknown": not columns.used.any(),
+            "different": ((judged.percentile == 100) & (judged.value > 2 * judged.typical)).any(),
+            "unlucky": judged.percentile.min() >= 95,
+            "alike": judged.percentile.min() <= 1 and judged.percentile.max() < 90,
+        }
+        kind = next((kind for kind in holds if holds[kind]), "typical")
+        return Finding(kind, None, _LIKENESS[kind])
 
     def _tables(self) -> list[pd.DataFrame]:
         used = self.columns[self.columns.used].set_index("column").rename_axis(None)

@@ -46,7 +46,7 @@ class Criterion(Protocol):
         """The criterion for the assignment as it stands: the worst part against the rest."""
 
 
-class Tally:
+class UnitSums:
     """Sums of a vector of terms a row: over each of `units`, and over each part's other units.
 
     A random part strays from the whole by about √(rows · terms), so in a large table a sample of

@@ -6,7 +6,7 @@ import numpy as np
 
 from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
-from likewise.split.criteria.base import Tally, Task
+from likewise.split.criteria.base import Task, UnitSums
 from likewise.split.criteria.quadratic import POOL_UNITS, MoveTable
 from likewise.split.maths.homogeneity import (
     centre_and_covariance,
@@ -38,16 +38,16 @@ class Ellipsoid:
             some = points[rows, :size]
             return moments_by_key(some, np.arange(len(some)), len(some))
 
-        self.tally = Tally(task, terms, size)
+        self.sums = UnitSums(task, terms, size)
 
     def objectives(self, pair: Pair) -> Iterator[Objective]:
         assignment, generator = self.task.assignment, self.task.generator
-        free = self.tally.units[self.tally.free]
+        free = self.sums.units[self.sums.free]
         units = generator.permutation(free[assignment.within(pair, free)])
         for some in np.array_split(units, max(1, -(-len(units) // POOL_UNITS))):
             pool = assignment.pool(pair, some)
-            moments = np.array([self.tally.of_part(part) for part in pair])
-            terms, stream = self.tally.of_pool(pool), new_stream(generator)
+            moments = np.array([self.sums.of_part(part) for part in pair])
+            terms, stream = self.sums.of_pool(pool), new_stream(generator)
             objective = EllipsoidObjective(pool, terms, moments, self.dimension, stream)
             before = objective.value
             yield objective
@@ -55,7 +55,7 @@ class Ellipsoid:
                 return
 
     def score(self) -> float:
-        return worst_homogeneity(self.tally.of_parts(), self.dimension)
+        return worst_homogeneity(self.sums.of_parts(), self.dimension)
 
 
 class EllipsoidObjective(Objective):

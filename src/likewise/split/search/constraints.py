@@ -8,14 +8,9 @@ import numpy as np
 import pandas as pd
 
 from likewise.arrays import Ints
-from likewise.split.table.columns import (
-    MAX_CLASSES,
-    Column,
-    check_rows,
-    distinct_numbers,
-    is_whole,
-    read_groups,
-)
+from likewise.split.table.columns import MAX_CLASSES, Column, distinct_numbers, is_whole
+from likewise.split.table.frames import check_rows
+from likewise.split.table.keys import combine, read_groups
 
 FREE = -1
 # Whole groups seldom meet a stratum's share to the row, and a search needs some room to move.
@@ -53,7 +48,7 @@ class Constraints:
             return self.weights
         cells = self.margins[0]
         for margin in self.margins[1:]:
-            cells = pd.factorize(cells * (margin.max() + 1) + margin)[0]
+            cells = combine(cells, margin)
         return cells
 
     def loads(self) -> Loads:

@@ -9,6 +9,8 @@ import pandas as pd
 
 from likewise.arrays import Array, Floats, Ints
 from likewise.split.maths.algebra import leading_subspace
+from likewise.split.table.frames import as_array, as_frame, check_rows
+from likewise.split.table.keys import cell_text
 
 MAX_CLASSES = 20
 _MAX_DENSE_CELLS = 20_000_000
@@ -63,23 +65,10 @@ def is_whole(values: Floats) -> bool:
     return bool((values == np.round(values)).all())
 
 
-def count_rows(table: Any, name: str) -> int:
-    shape = getattr(table, "shape", None)
-    if shape:
-        return int(shape[0])
-    if shape is None and hasattr(table, "__len__") and not isinstance(table, str | dict | set):
-        return len(table)
-    raise TypeError(f"{name} must be an array, a frame or a list, not {table!r:.80}")
-
-
-def check_rows(table: Any, name: str, rows: int) -> None:
-    if (found := count_rows(table, name)) != rows:
-        raise ValueError(f"{name} has {found} rows, but X has {rows}")
-
-
 def read_features(X: Any) -> list[Column]:
     """The columns of X, with identifiers and free text marked as such."""
-    return [_mark_identifier(column, named=_is_frame(X)) for column in _read(X, "x")]
+    columns, named = _read(X, "x")
+    return [_mark_identifier(column, named) for column in columns]
 
 
 def read_columns(table: Any, name: str, rows: int) -> list[Column]:
@@ -87,60 +76,24 @@ def read_columns(table: Any, name: str, rows: int) -> list[Column]:
     if table is None:
         return []
     check_rows(table, name, rows)
-    return _read(table, name)
+    return _read(table, name)[0]
 
 
-def read_keys(table: Any, name: str, rows: int) -> tuple[Ints, "pd.Index[Any]"]:
-    """Number the distinct rows of `table` exactly, as floats could not for long integers."""
-    check_rows(table, name, rows)
-    frame = _as_frame(table)
-    keys = frame.iloc[:, 0] if frame.shape[1] == 1 else pd.MultiIndex.from_frame(frame)
-    return pd.factorize(keys, use_na_sentinel=False)
-
-
-def read_groups(groups: Any, rows: int) -> tuple[Ints, "pd.Index[Any]"]:
-    """Number the groups. A row whose group is missing is a group of its own."""
-    codes, names = read_keys(groups, "groups", rows)
-    if isinstance(names, pd.MultiIndex) or not names.hasnans:
-        return codes, names
-    codes, keys = pd.factorize(np.where(names.isna()[codes], -1 - np.arange(rows), codes))
-    return codes, names[np.where(keys < 0, names.isna().argmax(), keys)]
-
-
-def _is_frame(table: Any) -> bool:
-    return isinstance(table, pd.DataFrame | pd.Series) or hasattr(table, "to_pandas")
-
-
-def _as_frame(table: Any) -> pd.DataFrame:
-    if hasattr(table, "to_pandas"):
-        table = table.to_pandas()
-    elif isinstance(table, list | tuple | range):
-        table = _from_list(table)
-    return pd.DataFrame(table).infer_objects()
-
-
-def _from_list(rows: Any) -> Array:
-    """Keep each cell's type. Rows of unequal shape, such as images, become one cell each."""
-    try:
-        return np.asarray(rows, dtype=None if isinstance(rows[0], np.ndarray) else object)
-    except ValueError:
-        return np.fromiter(rows, dtype=object)
-
-
-def _read(table: Any, prefix: str) -> list[Column]:
+def _read(table: Any, prefix: str) -> tuple[list[Column], bool]:
+    """The columns, and whether they came with names."""
     if hasattr(table, "tocsr"):
         table, prefix = _densify(table, prefix)
-    if not _is_frame(table) and not isinstance(table, pd.api.extensions.ExtensionArray):
-        if np.ma.isMaskedArray(table):
-            table = np.ma.filled(table.astype(float), np.nan)
-        table = _from_list(table) if isinstance(table, list | tuple) else np.asarray(table)
-        if table.dtype.names is None:
-            table = table.reshape(len(table), -1)
-            names = [f"{prefix}{j}" for j in range(table.shape[1])]
-            if table.dtype.kind in "biuf":
-                return [_numeric(*pair) for pair in zip(names, table.T, strict=True)]
-            table = pd.DataFrame(table, columns=names)
-    return [_from_series(str(name), series) for name, series in _as_frame(table).items()]
+    frame = as_frame(table)
+    named = frame is not None
+    if frame is None:
+        array = as_array(table)
+        if array.dtype.names is None:
+            array = array.reshape(len(array), -1)
+        names = array.dtype.names or [f"{prefix}{j}" for j in range(array.shape[1])]
+        if array.dtype.kind in "biuf":
+            return [_numeric(*pair) for pair in zip(names, array.T, strict=True)], named
+        frame = pd.DataFrame(array, columns=list(names))
+    return [_from_series(str(name), series) for name, series in frame.items()], named
 
 
 def _densify(matrix: Any, prefix: str) -> tuple[Array, str]:
@@ -158,11 +111,12 @@ def _densify(matrix: Any, prefix: str) -> tuple[Array, str]:
 
 
 def _from_series(name: str, series: "pd.Series[Any]") -> Column:
+    series = series.infer_objects()
     content = pd.api.types.infer_dtype(series)
     if content == "complex":
         raise TypeError(f"column {name!r} holds complex numbers; give their parts as two columns")
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "biuf":
-        return _numeric(name, series.to_numpy())
+        return _numeric(name, as_array(series))
     if content in _NUMBER_OBJECTS or content == "boolean":
         if content == "integer" and series.dtype.kind in "iu" and not series.hasnans:
             return _numeric(name, series.to_numpy())
@@ -175,7 +129,7 @@ def _from_series(name: str, series: "pd.Series[Any]") -> Column:
     if content in ("timedelta64", "timedelta"):
         return _numeric(name, pd.to_timedelta(series).dt.total_seconds().to_numpy())
     if content.startswith(("mixed", "unknown")):
-        series = series.map(str, na_action="ignore")  # Lists and dicts have no hash.
+        series = series.map(cell_text, na_action="ignore")  # Lists and dicts have no hash.
     codes, levels = pd.factorize(series, use_na_sentinel=False)
     return Column(name, "category" if len(levels) > 1 else "constant", codes, levels)
 

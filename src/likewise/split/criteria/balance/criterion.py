@@ -9,7 +9,7 @@ from likewise.kernels import kernel
 from likewise.split.criteria.balance.losses import HoldoutLosses
 from likewise.split.criteria.balance.pilots import FEW_ROWS
 from likewise.split.criteria.balance.terms import Terms, bulk
-from likewise.split.criteria.base import Tally, Task
+from likewise.split.criteria.base import Task, UnitSums
 from likewise.split.maths.algebra import add_rows
 from likewise.split.search.assignment import Pair
 from likewise.split.search.moves import Pool, draw_moves
@@ -25,7 +25,7 @@ class Balance:
     def __init__(self, task: Task) -> None:
         self.task, self.terms = task, Terms(task)
         self.dimension = self.terms.dimension
-        self.tally = tally = Tally(task, self.terms, len(self.terms.weights))
+        self.sums = tally = UnitSums(task, self.terms, len(self.terms.weights))
         labels, sizes = task.assignment.labels, task.assignment.sizes
         self.rows = task.constraints.weights[tally.units]
         other_rows = sizes - np.bincount(labels[tally.units], self.rows, len(sizes))
@@ -55,7 +55,7 @@ class Balance:
                     yield again
 
     def score(self) -> float:
-        sizes, sums = self.task.assignment.sizes, self.tally.of_parts()
+        sizes, sums = self.task.assignment.sizes, self.sums.of_parts()
         return float(max((sums**2).sum(axis=1) / self._chance(sizes, self.task.rows - sizes)))
 
     def _freeze_outliers(self) -> Floats:
@@ -63,13 +63,13 @@ class Balance:
 
         Returns the deviations of the terms among the other units.
         """
-        vectors, fewest = self.tally.vectors, np.bincount(self.task.assignment.labels).min()
+        vectors, fewest = self.sums.vectors, np.bincount(self.task.assignment.labels).min()
         # Without y, no loss term keeps hard rows from drifting, so more rows count as outliers.
         caution = 1 if self.terms.supervised or self.task.folds else 0.4
         limit = max(3, caution * np.sqrt(fewest))
         middle, deviation = bulk(vectors, limit)
         outlying = np.abs(vectors - middle) > 1.1 * limit * deviation + 1e-9
-        self.movable = self.tally.units[self.tally.free & ~outlying.any(axis=1)]
+        self.movable = self.sums.units[self.sums.free & ~outlying.any(axis=1)]
         # An outlier counts for no more than easy rows can offset when it is tested. Otherwise it
         # would be made up for only when it is in train, and test scores would be pessimistic.
         offset = 0.6 * fewest * (middle - vectors.min(axis=0))
@@ -82,9 +82,9 @@ class Balance:
         assignment = self.task.assignment
         pool = assignment.pool(pair, self.movable[assignment.within(pair, self.movable)])
         first, second = assignment.sizes[list(pair)]
-        sums = [self.tally.of_part(part) for part in pair]
+        sums = [self.sums.of_part(part) for part in pair]
         excess = (first * sums[1] - second * sums[0]) / (first + second)
-        vectors = self.tally.of_pool(pool).astype(np.float32)
+        vectors = self.sums.of_pool(pool).astype(np.float32)
         chance = self._chance(first, second)
         objective = BalanceObjective(pool, vectors, excess, chance, new_stream(self.task.generator))
         objective.goal *= len(assignment.sizes) - 1  # Later pairs would undo finer work.
@@ -95,7 +95,7 @@ class Balance:
         return (
             isinstance(self.terms.losses, HoldoutLosses)
             and 2 * self.task.assignment.sizes.max() >= self.task.rows
-            and len(self.tally.units) == len(self.task.constraints.weights)
+            and len(self.sums.units) == len(self.task.constraints.weights)
         )
 
     def _refit(self) -> None:
@@ -109,8 +109,8 @@ class Balance:
         actual = -np.outer(self.rows, self.mean[losses])
         add_rows(actual, owners[held[owners]], self.terms.actual_losses(held[owners]))
         actual = np.clip(actual[held], self.low[losses], self.high[losses]) * self.scale[losses]
-        self.tally.others[train, losses] -= (actual - self.tally.vectors[held, losses]).sum(axis=0)
-        self.tally.vectors[held, losses] = actual
+        self.sums.others[train, losses] -= (actual - self.sums.vectors[held, losses]).sum(axis=0)
+        self.sums.vectors[held, losses] = actual
 
     def _chance(self, first: Ints, second: Ints) -> Floats:
         """The mean squared excess of a random part over its share of the two."""

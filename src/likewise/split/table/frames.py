@@ -1,0 +1,70 @@
+"""Tables in whatever container users hold them: count, convert and take their rows."""
+
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from likewise.arrays import Array, Ints
+
+
+def count_rows(table: Any, name: str) -> int:
+    shape = getattr(table, "shape", None)
+    if shape:
+        return int(shape[0])
+    if shape is None and hasattr(table, "__len__") and not isinstance(table, str | dict | set):
+        return len(table)
+    raise TypeError(f"{name} must be an array, a frame or a list, not {table!r:.80}")
+
+
+def check_rows(table: Any, name: str, rows: int) -> None:
+    if (found := count_rows(table, name)) != rows:
+        raise ValueError(f"{name} has {found} rows, but X has {rows}")
+
+
+def as_frame(table: Any) -> pd.DataFrame | None:
+    """A frame or series of any library as a pandas frame, or None for anything else."""
+    if isinstance(table, pd.DataFrame | pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+        return pd.DataFrame(table)
+    if (frame := _in_narwhals(table)) is None:
+        return None
+    arrow = (frame.to_frame() if isinstance(frame, nw.Series) else frame).to_arrow()
+    # Integers with gaps would otherwise become floats, in which long ids merge.
+    return arrow.to_pandas(integer_object_nulls=True, ignore_metadata=True)
+
+
+def as_array(table: Any) -> Array:
+    """Anything but a frame as an array in the machine's byte order. Cells keep their types."""
+    if np.ma.isMaskedArray(table):
+        return np.ma.filled(table.astype(float if table.dtype.kind == "f" else object), np.nan)
+    if isinstance(table, list | tuple | range):
+        try:
+            table = np.asarray(table, dtype=None if hasattr(table[0], "shape") else object)
+        except ValueError:  # Rows of unequal shape, such as images, become one cell each.
+            table = np.fromiter(table, dtype=object)
+    array = np.asarray(table.detach().cpu() if hasattr(table, "detach") else table)
+    return array.astype(array.dtype.newbyteorder("="), copy=False)
+
+
+def take_rows(table: Any, rows: Ints) -> Any:
+    """These rows, by position, in the table's own type."""
+    if table is None:
+        return None
+    if isinstance(table, pd.DataFrame | pd.Series | pa.Array | pa.RecordBatch):
+        return table.take(rows)  # narwhals refuses repeated column names, and Arrow's chunks.
+    if (frame := _in_narwhals(table)) is not None:
+        return frame[rows].to_native()
+    if hasattr(table, "tocsr"):
+        return table.tocsr()[rows]
+    return table[rows] if hasattr(table, "shape") else [table[row] for row in rows]
+
+
+def _in_narwhals(table: Any) -> "nw.DataFrame[Any] | nw.Series[Any] | None":
+    if isinstance(table, pa.Array):
+        table = pa.chunked_array([table])
+    elif isinstance(table, pa.RecordBatch):
+        table = pa.table(table)
+    frame = nw.from_native(table, eager_only=True, allow_series=True, pass_through=True)
+    return frame if isinstance(frame, nw.DataFrame | nw.Series) else None
