@@ -1,14 +1,24 @@
 PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
+KERNEL_TESTS := tests/split tests/simeda tests/files
 
-.PHONY: run test lint
+.PHONY: run test lint test-bounds test-lowest
 
 run: .venv/workflow.installed
 	$(BIN)/snakemake --cores $(CORES) --rerun-incomplete
 
 test: .venv/dev.installed
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# An index out of bounds raises an error, where it would otherwise read other memory.
+test-bounds: .venv/dev.installed
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=.venv/bounds-cache \
+		$(BIN)/pytest --numprocesses 2 --dist loadfile $(KERNEL_TESTS)
+
+test-lowest: .venv/lowest/installed
+	NUMBA_CACHE_DIR=.venv/lowest/cache \
+		.venv/lowest/bin/pytest --numprocesses 2 --dist loadfile $(KERNEL_TESTS) tests/cli tests/tasks
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
@@ -21,4 +31,10 @@ lint: .venv/dev.installed
 .venv/%.installed: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@
+
+.venv/lowest/installed: pyproject.toml .ci/lowest.py
+	$(PYTHON) -m venv .venv/lowest
+	$(PYTHON) .ci/lowest.py >.venv/lowest/pins.txt
+	.venv/lowest/bin/pip install --quiet --constraint .venv/lowest/pins.txt --editable ".[test]"
 	touch $@

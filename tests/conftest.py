@@ -17,7 +17,7 @@ def reference_data():
     """The folder of third-party tables/ and graphs/, which the project may not ship."""
     folder = os.environ.get("LIKEWISE_REFERENCE_DATA")
     if not folder:
-        pytest.skip("LIKEWISE_REFERENCE_DATA is not set")
+        pytest.skip("needs third-party files in LIKEWISE_REFERENCE_DATA: see docs/testing.md")
     return Path(folder).resolve()
 
 
@@ -25,7 +25,7 @@ def reference_data():
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
-        pytest.skip("there is no chromium on PATH")
+        pytest.skip("needs chromium on the PATH, to open the reports")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 

@@ -153,7 +153,7 @@ def test_a_folder_that_cannot_be_made(refused, plant):
 
 @pytest.mark.parametrize("name", ["plant.csv", "plant.xlsx"])
 def test_a_full_disk_leaves_the_earlier_result_whole(likewise, plant, name):
-    resource = pytest.importorskip("resource")
+    resource = pytest.importorskip("resource", reason="needs Unix's limit on file sizes")
     plant.to_excel("plant.xlsx", index=False)
     likewise(SPLIT)
     before = {path: path.read_bytes() for path in Path("out").iterdir()}

@@ -14,7 +14,7 @@ def slurm_answers():
     return shutil.which("sbatch") and subprocess.run(probe, capture_output=True).returncode == 0
 
 
-pytestmark = pytest.mark.skipif(not slurm_answers(), reason="no Slurm answers")
+pytestmark = pytest.mark.skipif(not slurm_answers(), reason="needs a Slurm that answers sbatch")
 IMPATIENT = {
     "slurm": ["--slurm-init-seconds-before-status-checks", 2],
     "cluster-generic": [],

@@ -25,6 +25,9 @@ def test_another_workflow_takes_the_partitioner(tmp_path):
     assert train[0] == test[0] == header
     assert sorted(train[1:] + test[1:]) == sorted(rows)
     assert len(test[1:]) == 206
+    ledger = pd.read_parquet(tmp_path / "prepared/concrete/assignment.parquet")
+    assert [rows[row] for row in ledger.query("part == 'test'")["row"]] == test[1:]
+    assert "Split of concrete.csv" in (tmp_path / "prepared/concrete/report.html").read_text()
 
 
 def test_a_misspelt_parameter_is_refused(tmp_path):

@@ -16,6 +16,8 @@ rule compile_splitter:
         runtime=minutes(10),
     params:
         stage=stage("likewise.study.partition.warm_up:compile_splitter"),
+        # The split files take the default criterion, and the samples of H and K the paper's.
+        criteria=sorted({"balance", "ellipsoid", *config["partition"]["criteria"]}),
     script:
         "../scripts/stage.py"
 

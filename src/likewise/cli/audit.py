@@ -1,10 +1,9 @@
 """`likewise audit`."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, format_filename
+from typer import Argument, Option
 
 from likewise.cli import options
 from likewise.cli.summary import summarise
@@ -38,35 +37,24 @@ def audit(
     Example:
       likewise audit train.csv test.csv --target yield --out audit.html
     """
+    read = options.given(missing=missing, text=text, decimal=decimal, dates=dates)
+    read |= options.given(
+        header=header, skip=skip, separator=separator, encoding=encoding, sheet=sheet
+    )
     with failures(), progress() as show:
-        from likewise.files.names import quoted
-        from likewise.files.outputs import result_folder
-        from likewise.files.tables.pairs import read_pair
-        from likewise.files.tables.roles import Roles
-        from likewise.report.split import Findings, write_split_report
+        from likewise.tasks.audit import audit_files
 
-        if out and out.suffix.lower() not in (".html", ".htm"):
-            raise ValueError(f"--out must name an .html file, not {out}")
-        read = options.given(missing=missing, text=text, decimal=decimal, dates=dates)
-        read |= options.given(
-            header=header, skip=skip, separator=separator, encoding=encoding, sheet=sheet
+        overview = audit_files(
+            train,
+            test,
+            out,
+            target=target,
+            group=group,
+            ignore=ignore or (),
+            read=read,
+            force=force,
+            show=show,
         )
-        with (
-            result_folder(out.parent, [out.name], inputs=[train, test], force=force)
-            if out
-            else nullcontext(Path())
-        ) as draft:
-            show("Reading")
-            pair = read_pair(train, test, Roles(target, group, ignore=ignore or ()), **read)
-            notes = [f"Left out, as only one table has them: {quoted(pair.unshared)}."]
-            notes = notes if pair.unshared else []
-            show("Auditing")
-            findings = Findings(
-                pair.frame, pair.readings, pair.roles, pair.labels, ["train", "test"]
-            )
-            if out:
-                title = format_filename(f"Audit of {train.name} and {test.name}")
-                write_split_report(draft / out.name, title, findings, notes)
-    summarise(findings, notes)
+    summarise(overview)
     if out:
         say(f"Wrote {out}")

@@ -1,15 +1,13 @@
 """`likewise split`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from typer import Argument, Option, format_filename
+from typer import Argument, Option
 
 from likewise.cli import options
 from likewise.cli.summary import summarise
 from likewise.cli.terminal import failures, progress, say
-
-_REPORT = "report.html"
 
 
 def split(
@@ -75,56 +73,31 @@ def split(
     Example:
       likewise split plant.csv --target yield --group batch --out parts
     """
+    read = options.given(missing=missing, text=text, decimal=decimal, dates=dates)
+    read |= options.given(
+        header=header, skip=skip, separator=separator, encoding=encoding, sheet=sheet
+    )
     with failures(), progress() as show:
-        from likewise.files.ledger import ASSIGNMENT, Previous, write_assignment
-        from likewise.files.outputs import result_folder
-        from likewise.files.tables import extension
-        from likewise.report.split import Findings, write_split_report
-        from likewise.tasks.split import part_sizes, split_file
+        from likewise.tasks.split import RECORDS, split_to_folder
 
-        earlier = Previous(previous) if previous else None
-        inherited = earlier.settings if earlier else {}
-        sizes = options.given(test_size=test_size, val_size=val_size, folds=folds)
-        sizes = sizes or inherited.get("sizes", {})
-        design: dict[str, Any] = inherited.get("design", {}) | options.given(
-            target=target, group=group, stratify=stratify, ignore=ignore, criterion=criterion
+        overview = split_to_folder(
+            table,
+            out,
+            target=target,
+            group=group,
+            stratify=stratify,
+            ignore=ignore,
+            test_size=test_size,
+            val_size=val_size,
+            folds=folds,
+            criterion=criterion,
+            seed=seed,
+            read=read,
+            previous=previous,
+            allow_changes=allow_changes,
+            n_jobs=jobs,
+            force=force,
+            show=show,
         )
-        cells = inherited.get("cells", {}) | options.given(
-            missing=missing, text=text, decimal=decimal, dates=dates
-        )
-        layout = options.given(
-            header=header, skip=skip, separator=separator, encoding=encoding, sheet=sheet
-        )
-
-        files = {part: part + extension(table) for part in part_sizes(**sizes)}
-        names = [ASSIGNMENT, _REPORT, *files.values()]
-        with result_folder(out, names, inputs=[table], force=force) as draft:
-            made = split_file(
-                table,
-                {part: draft / name for part, name in files.items()},
-                **sizes,
-                **design,
-                seed=seed,
-                read=cells | layout,
-                previous=earlier,
-                allow_changes=allow_changes,
-                n_jobs=jobs,
-                show=show,
-            )
-            settings: dict[str, Any] = {"input": table, "seed": seed, "previous": previous}
-            settings |= {"sizes": sizes, "design": design, "cells": cells, "layout": layout}
-            settings["files"] = names
-            write_assignment(draft / ASSIGNMENT, made.table, list(files), made.labels, settings)
-
-            show("Auditing")
-            frame, readings = made.table.frame, made.table.readings
-            findings = Findings(frame, readings, made.roles, made.labels, list(files))
-            notes = made.table.notes
-            if earlier:
-                new = len(frame) - made.kept
-                notes.append(f"{made.kept:,} rows kept their previous part, and {new:,} are new.")
-            write_split_report(
-                draft / _REPORT, f"Split of {format_filename(table.name)}", findings, notes
-            )
-    summarise(findings, notes)
-    say(f"Wrote the parts, {ASSIGNMENT} and {_REPORT} to {out}")
+    summarise(overview)
+    say(f"Wrote the parts, {' and '.join(RECORDS.values())} to {out}")

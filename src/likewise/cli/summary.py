@@ -1,22 +1,21 @@
 """What `split` and `audit` print at the end."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from likewise.cli.terminal import aligned, say
 
 if TYPE_CHECKING:
-    from likewise.report.split import Findings
+    from likewise.report.overview import Overview
 
 _MOST_PARTS = 12
 _MOST_COLUMNS = 25
 
 
-def summarise(findings: "Findings", notes: Sequence[str]) -> None:
-    sizes = [(part, f"{rows:,} rows", f"{share:.1%}") for part, rows, share in findings.sizes]
+def summarise(overview: "Overview") -> None:
+    sizes = [(part, f"{rows:,} rows", f"{share:.1%}") for part, rows, share in overview.sizes]
     say(*aligned(sizes[:_MOST_PARTS]), *_more(len(sizes) - _MOST_PARTS, "parts"), "")
 
-    columns = findings.columns
+    columns = overview.columns
     if len(columns) > _MOST_COLUMNS:
         columns = sorted(columns, key=_need_for_a_look, reverse=True)
     heading = ("column", "read as", "use", "missing", "difference", "random split")
@@ -25,10 +24,10 @@ def summarise(findings: "Findings", notes: Sequence[str]) -> None:
 
     measures = [
         (name, f"{row['value']:.3g}", f"{row['typical']:.3g}")
-        for name, row in findings.audit.measures.iterrows()
+        for name, row in overview.audit.measures.iterrows()
     ]
     say(*aligned([("all columns", "difference", "random split"), *measures]), "")
-    say(findings.audit.verdict, *findings.leaks, *notes)
+    say(overview.audit.verdict, *overview.leaks, *overview.notes)
 
 
 def _need_for_a_look(column: dict[str, Any]) -> tuple[bool, bool, float]:

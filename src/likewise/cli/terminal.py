@@ -1,5 +1,6 @@
 """What the commands show: progress, summaries and failures."""
 
+import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -7,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import typer
+
+from likewise.files.errors import InputError, Option
 
 _COMPILING = "Compiling for this machine. This takes some seconds, and only the first time."
 
@@ -43,7 +46,21 @@ def _explained(error: Exception) -> str:
         return "there is not enough memory for this input"
     if isinstance(error, OSError) and error.filename:
         return f"{Path(error.filename)}: {error.strerror}"
-    return " ".join(str(error).splitlines())
+    message = error.worded(_as_flags) if isinstance(error, InputError) else str(error)
+    return " ".join(message.splitlines())
+
+
+def _as_flags(option: Option) -> str:
+    """An option as one types it.
+
+    >>> _as_flags(Option("text", ["site", "unit price"]))
+    "--text site --text 'unit price'"
+    """
+    flag = "--" + option.name.replace("_", "-")
+    if option.value is None or option.value is True:
+        return flag
+    values = option.value if isinstance(option.value, list) else [option.value]
+    return " ".join(f"{flag} {shlex.quote(str(value))}" for value in values)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from likewise.arrays import Array, Ints
-from likewise.files.errors import naming
+from likewise.files.errors import InputError, Option, naming
 from likewise.files.results import provenance, write_result
 from likewise.files.tables import Table
 from likewise.files.tables.formats.parquet import read_parquet
@@ -30,10 +30,10 @@ def write_assignment(
 
 
 class Previous:
-    """An earlier split, from the folder that it was written to."""
+    """An earlier split, from its assignment file or the folder that holds it."""
 
-    def __init__(self, folder: Path) -> None:
-        path = folder / ASSIGNMENT
+    def __init__(self, path: Path) -> None:
+        self.path = path = path if path.is_file() else path / ASSIGNMENT
         with naming(path):
             self._rows = read_parquet(path).to_pandas()
             if "fingerprint" not in self._rows:
@@ -50,10 +50,12 @@ class Previous:
         new = int((places < 0).sum())
         gone = len(old) - (len(places) - new)
         if gone and new and not allow_changes:
-            raise ValueError(
+            raise InputError(
                 f"{table.path} lacks {gone:,} of the {len(old):,} rows of the previous split and "
                 f"has {new:,} others. A row that was edited would count as new, and could move "
-                "between train and test. Use --allow-changes to accept that"
+                "between train and test. Use ",
+                Option("allow_changes", True),
+                " to accept that",
             )
         labels = pd.Index(parts).get_indexer(self._rows["part"])
         return np.where(places < 0, -1, labels[places])

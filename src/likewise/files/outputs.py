@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from likewise.files.errors import InputError, Option
 from likewise.files.results import provenance
 
 
@@ -24,11 +25,15 @@ def result_folder(
     replaced = [path for path in replaced if path.exists()]
     for path in replaced:
         if any(path.samefile(source) for source in inputs):
-            raise ValueError(f"{path} is an input, which is never replaced. Choose another --out")
+            raise InputError(
+                f"{path} is an input, which is never replaced. Choose another ", Option("out")
+            )
         if path.is_dir():
             raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
     if replaced and not force:
-        raise ValueError(f"{replaced[0]} exists. Use --force to replace the earlier result")
+        raise InputError(
+            f"{replaced[0]} exists. Use ", Option("force", True), " to replace the earlier result"
+        )
 
     new_folders = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
     try:

@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from likewise.files import limits
+from likewise.files.errors import InputError, Option
 
 BOM = "\ufeff"
 _SNIFFED_LINES = 40
@@ -27,9 +28,11 @@ def read_lines(path: Path, encoding: str = "utf-8", errors: str = "strict") -> l
         with opener(path, "rt", encoding=encoding, errors=errors, newline="") as file:
             return file.readlines()
     except UnicodeError as error:
-        raise ValueError(
-            f"this is not {encoding} text. Save it as UTF-8, or name its encoding, as in "
-            "--encoding cp1252 or --encoding utf-16"
+        raise InputError(
+            f"this is not {encoding} text. Save it as UTF-8, or name its encoding, as in ",
+            Option("encoding", "cp1252"),
+            " or ",
+            Option("encoding", "utf-16"),
         ) from error
     except LookupError as error:
         raise ValueError(f"there is no text encoding {encoding!r}") from error
@@ -58,7 +61,9 @@ def sniff_separator(lines: list[str]) -> str:
     dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t| "))
     # Commas in every name and number look as regular as the semicolons between them.
     if dialect is None or (dialect.delimiter == "," and all(";" in line for line in filled)):
-        raise ValueError("it is unclear what separates the cells. Name it with --separator")
+        raise InputError(
+            "it is unclear what separates the cells. Name it with ", Option("separator")
+        )
     return dialect.delimiter or ","
 
 

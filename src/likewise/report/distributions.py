@@ -9,7 +9,7 @@ import pandas as pd
 
 from likewise.arrays import Floats, Ints
 from likewise.report.plots import Axis, Plot, number
-from likewise.split.table.columns import MAX_CLASSES, is_whole, read_features
+from likewise.split.table.columns import MAX_CLASSES, is_whole, read_columns, read_features
 from likewise.split.table.encoding import Encoder
 
 _WIDTH, _HEIGHT = 220, 96
@@ -76,17 +76,18 @@ def projection(frame: pd.DataFrame, labels: Ints, parts: int) -> dict[str, Any] 
 
 def _as_numbers(column: pd.Series) -> tuple[Floats, Callable[[float], str]]:
     """The values as floats, and the way back from a float to a label."""
-    if column.dtype.kind == "M":
-        start = column.min()
-        brief = (column.max() - start) < pd.Timedelta(days=3)
-        pattern = "%Y-%m-%d %H:%M" if brief else "%Y-%m-%d"
-        seconds = (column - start).dt.total_seconds().to_numpy(float, na_value=np.nan)
-        return seconds, lambda at: (start + pd.Timedelta(round(at), "s")).strftime(pattern)
-    if column.dtype.kind == "m":
-        seconds = column.dt.total_seconds().to_numpy(float, na_value=np.nan)
-        return seconds, lambda at: str(timedelta(seconds=round(at)))
+    (read,) = read_columns(column, "column", len(column))
     # Beyond this, the width of a bin would overflow.
-    return np.clip(column.to_numpy(float, na_value=np.nan), -1e300, 1e300), number
+    values = np.clip(read.values.astype(float), -1e300, 1e300)
+    if column.dtype.kind == "M":
+        brief = (column.max() - column.min()) < pd.Timedelta(days=3)
+        pattern = "%Y-%m-%d %H:%M" if brief else "%Y-%m-%d"
+        return values, lambda at: pd.Timestamp(round(at), unit="s", tz=column.dt.tz).strftime(
+            pattern
+        )
+    if column.dtype.kind == "m":
+        return values, lambda at: str(timedelta(seconds=round(at)))
+    return values, number
 
 
 def _edges(values: Floats, bins: int) -> Floats:

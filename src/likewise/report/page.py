@@ -28,4 +28,5 @@ def write_page(path: Path, template: str | Path, **context: Any) -> None:
         layout = _TEMPLATES.get_template(template)
     page = layout.render(version=__version__, **context)
     with atomic(path) as draft:
-        draft.write_text(page, encoding="utf-8")
+        # A file's name need not be valid text.
+        draft.write_text(page, encoding="utf-8", errors="replace")

@@ -1,107 +1,108 @@
-"""From a user's table to one file a part, for `likewise split` and the workflow's rule."""
+"""From a user's table to one file a part, with the ledger and the report."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from likewise.arrays import Floats, Ints
-from likewise.files.ledger import Previous
-from likewise.files.tables import Table
-from likewise.files.tables.roles import Roles
+from likewise.files.ledger import ASSIGNMENT, Previous, write_assignment
+from likewise.files.outputs import result_folder
+from likewise.files.tables.formats import extension
+from likewise.report.overview import Overview
+from likewise.report.split import write_split_report
 from likewise.split.partition import partition
+from likewise.tasks.audit import audited
+from likewise.tasks.split_settings import SplitSettings
 
-MOST_FOLDS = 1000
-
-
-@dataclass(frozen=True)
-class FileSplit:
-    table: Table
-    roles: Roles
-    labels: Ints
-    kept: int
-    """How many rows stayed where a previous split had put them."""
+RECORDS = {"assignment": ASSIGNMENT, "report": "report.html"}
+"""The outputs beside the parts, with their names in a result folder."""
 
 
-def part_sizes(
-    test_size: float | None = None, val_size: float | None = None, folds: int | None = None
-) -> dict[str, float]:
-    """The name and share of each part.
-
-    >>> part_sizes(0.25, 0.125)
-    {'train': 0.625, 'val': 0.125, 'test': 0.25}
-    """
-    if folds is not None:
-        if test_size is not None or val_size is not None:
-            raise ValueError("folds cannot be combined with a test or validation size")
-        if not 2 <= folds <= MOST_FOLDS:
-            raise ValueError(f"the number of folds must be from 2 to {MOST_FOLDS:,}, not {folds}")
-        return {f"fold_{i + 1}": 1 / folds for i in range(folds)}
-    held = {"val": val_size} if val_size else {}
-    held["test"] = 0.25 if test_size is None else test_size
-    for part, size in held.items():
-        if not 0 < size < 1:
-            raise ValueError(f"the {part} size must be a share between 0 and 1, not {size:g}")
-    if (total := sum(held.values())) > 1 - 1e-9:
-        raise ValueError(f"the val and test sizes add up to {total:g}, which leaves no train part")
-    return {"train": 1 - total, **held}
+def split_to_folder(
+    path: Path,
+    out: Path,
+    *,
+    previous: Path | None = None,
+    force: bool = False,
+    show: Callable[[str], object] = lambda stage: None,
+    **options: Any,
+) -> Overview:
+    """`split_file`, with every output in the folder `out`. They appear together or not at all."""
+    earlier = Previous(previous) if previous else None
+    settings = SplitSettings.of(options, earlier)
+    names = RECORDS | {part: part + extension(path) for part in settings.sizes}
+    with result_folder(out, list(names.values()), inputs=[path], force=force) as draft:
+        outputs = {output: draft / name for output, name in names.items()}
+        overview = _split(path, outputs, settings, earlier, show)
+    assert overview
+    return overview
 
 
 def split_file(
-    path: Path,
-    outputs: Mapping[str, Path],
-    *,
-    target: str | None = None,
-    group: str | None = None,
-    stratify: Sequence[str] = (),
-    ignore: Sequence[str] = (),
-    test_size: float | None = None,
-    val_size: float | None = None,
-    folds: int | None = None,
-    criterion: str = "balance",
-    seed: int = 0,
-    read: Mapping[str, Any] | None = None,
-    previous: Previous | None = None,
-    allow_changes: bool = False,
-    n_jobs: int | None = None,
-    show: Callable[[str], object] = lambda stage: None,
-) -> FileSplit:
+    path: Path, outputs: Mapping[str, Path], *, previous: Path | None = None, **options: Any
+) -> None:
     """Split the table at `path`, and write each part's rows to its path in `outputs`.
 
-    The parts are train, val (given a `val_size`) and test, or fold_1, fold_2 and so on. `read`
-    holds the options of `read_table`, and `show` is told of each stage.
+    The parts are train, val (given a `val_size`) and test, or fold_1, fold_2 and so on. The outputs
+    "assignment" and "report" are optional. `options` are the fields of `SplitSettings`.
     """
-    sizes = part_sizes(test_size, val_size, folds)
-    if set(outputs) != set(sizes):
-        raise ValueError(f"the outputs must be named {list(sizes)}, not {list(outputs)}")
+    earlier = Previous(previous) if previous else None
+    settings = SplitSettings.of(options, earlier)
+    named = [name for name in outputs if name not in RECORDS]
+    if set(named) != set(settings.sizes):
+        raise ValueError(f"the outputs must be named {list(settings.sizes)}, not {named}")
+    _split(path, outputs, settings, earlier, lambda stage: None)
+
+
+def _split(
+    path: Path,
+    outputs: Mapping[str, Path],
+    settings: SplitSettings,
+    previous: Previous | None,
+    show: Callable[[str], object],
+) -> Overview | None:
+    parts = list(settings.sizes)
     show("Reading")
-    roles = Roles(target, group, stratify, ignore)
-    table = roles.read(path, **(read or {}))
-    roles = roles.resolved(table)
-    if len(table.frame) < len(sizes):
-        raise ValueError(f"{path} has too few rows for {len(sizes)} parts: {len(table.frame)}")
-    for output in outputs.values():
-        table.check_output(Path(output))
+    table = settings.roles.read(path, **settings.read)
+    roles = settings.roles.resolved(table)
+    if len(table.frame) < len(parts):
+        raise ValueError(f"{path} has too few rows for {len(parts)} parts: {len(table.frame)}")
+    for part in parts:
+        table.check_output(outputs[part])
 
     show(f"Splitting {len(table.frame):,} rows")
-    pins = previous.pins(table, list(sizes), allow_changes=allow_changes) if previous else None
+    pins = previous.pins(table, parts, allow_changes=settings.allow_changes) if previous else None
     labels = partition(
         **roles.arguments(table.frame),
-        sizes=_reachable(np.array(list(sizes.values())), pins).tolist(),
+        sizes=_reachable(np.array(list(settings.sizes.values())), pins).tolist(),
         stratify=table.frame[roles.stratify] if roles.stratify else None,
         fixed=pins,
-        criterion=criterion,
-        folds=folds is not None,
-        random_state=seed,
-        n_jobs=n_jobs,
+        criterion=settings.criterion,
+        folds=settings.folds is not None,
+        random_state=settings.seed,
+        n_jobs=settings.n_jobs,
     ).labels
 
     show("Writing")
-    for label, part in enumerate(sizes):
+    for label, part in enumerate(parts):
         table.write(labels == label, outputs[part])
-    return FileSplit(table, roles, labels, 0 if pins is None else int(np.sum(pins >= 0)))
+    if ledger := outputs.get("assignment"):
+        beside = [output.name for output in outputs.values() if output.parent == ledger.parent]
+        record = {"input": path, "previous": previous and previous.path, "files": beside}
+        write_assignment(ledger, table, parts, labels, settings.record() | record)
+    if "report" not in outputs:
+        return None
+
+    show("Auditing")
+    notes = table.notes
+    if pins is not None:
+        kept, new = np.sum(pins >= 0), np.sum(pins < 0)
+        notes.append(f"{kept:,} rows kept their previous part, and {new:,} are new.")
+    overview = audited(table.frame, table.readings, roles, labels, parts, notes)
+    write_split_report(outputs["report"], f"Split of {path.name}", overview)
+    return overview
 
 
 def _reachable(shares: Floats, pins: Ints | None) -> Floats:

@@ -10,7 +10,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from likewise.files import limits
-from likewise.files.tables import extension, read_table
+from likewise.files.tables import read_table
+from likewise.files.tables.formats import extension
 
 CLEAN = "site,flow,count\nOslo,1.5,3\nBern,-2.25,4\nOslo,,5\nRome,8.0,6\n"
 FRAME = pd.DataFrame(
@@ -73,18 +74,18 @@ def test_a_table_as_people_save_it_reads_as_the_clean_one(read, tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "message", "options"),
     [
-        (CLEAN + "Total,7.25,18\n", "line 6 says 'Total'.*--skip 6", {"skip": [6]}),
+        (CLEAN + "Total,7.25,18\n", "line 6 says 'Total'.*skip=.6", {"skip": [6]}),
         (CLEAN.replace("t\n", "t\n,l/s,n\n"), "line 2 has 'l/s' among numbers", {"skip": [2]}),
         (CLEAN.replace("t\n", "t\n,-,-\n"), "line 2 has dashes", {"skip": [2]}),
-        (CLEAN.replace("Rome", "Pisa,1\nRome"), "line 5 has 2 cells.*--skip 5", {"skip": [5]}),
+        (CLEAN.replace("Rome", "Pisa,1\nRome"), "line 5 has 2 cells.*skip=.5", {"skip": [5]}),
         (CLEAN.replace("Bern", "a,1,2,3\nBern"), "line 3 has 4 cells", {"skip": [3]}),
-        (CLEAN.replace(",,", ",Bad,"), "'flow', line 4 has 'Bad'.*--missing", {"missing": ["bad"]}),
+        (CLEAN.replace(",,", ",Bad,"), "'flow', line 4 has 'Bad'.*`missing`", {"missing": ["bad"]}),
         (
             GERMAN.replace(";", '","').replace("\n", '"\n"').join('""')[:-2],
-            "--decimal",
+            "`decimal`",
             {"decimal": ","},
         ),
-        (CLEAN.encode("utf-16"), "not utf-8 text.*--encoding", {"encoding": "utf-16"}),
+        (CLEAN.encode("utf-16"), "not utf-8 text.*encoding=", {"encoding": "utf-16"}),
         ("where,what,many\n" + CLEAN, "line 2 has 'flow' among numbers", {"header": 2}),
     ],
 )
@@ -100,7 +101,7 @@ def test_a_doubt_is_refused_and_an_option_settles_it(read, text, message, option
         ("", "t.csv", "empty"),
         ("a,b\n", "t.csv", "no rows"),
         ('a,b\n1,"x\n2,y\n3,z\n', "t.csv", "quote on line 2 is not closed"),
-        ("a, mm;b, mm\n1,5;2,5\n3,5;4,5\n", "t.csv", "--separator"),
+        ("a, mm;b, mm\n1,5;2,5\n3,5;4,5\n", "t.csv", "`separator`"),
         (CLEAN, "t.csv.gz", "damaged"),
         (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "t.csv.gz", "damaged"),
         (CLEAN, "t.xlsx", "damaged"),
@@ -115,7 +116,7 @@ def test_what_is_no_table_is_refused(read, content, name, message):
 
 def test_a_first_row_of_values_is_not_lost_as_names(read):
     text = "5.1,3.5,setosa\n4.9,3.0,setosa\n7.0,3.2,other\n"
-    with pytest.raises(ValueError, match=r"--header 1.*--header 0"):
+    with pytest.raises(ValueError, match=r"header=1.*header=0"):
         read(text)
     assert read(text, header=0).frame["column 1"].tolist() == [5.1, 4.9, 7]
     assert read(text, header=1).frame["5.1"].tolist() == [4.9, 7]
@@ -336,7 +337,7 @@ def test_a_sheet_must_be_chosen_among_several_tables(book, tmp_path):
     assert read_table(tmp_path / "t.xlsx").frame.shape == (2, 4)
     notes.append([1, 2])
     book.save(tmp_path / "t.xlsx")
-    with pytest.raises(ValueError, match=r"'Notes', 'Sheet'\. Choose one with --sheet"):
+    with pytest.raises(ValueError, match=r"'Notes', 'Sheet'\. Choose one with `sheet`"):
         read_table(tmp_path / "t.xlsx")
     assert read_table(tmp_path / "t.xlsx", sheet="sheet").frame.shape == (2, 4)
 

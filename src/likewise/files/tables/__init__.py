@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,37 +10,24 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import ArrayLike
 
-from likewise.arrays import Ints
 from likewise.files.atomic import atomic
 from likewise.files.errors import naming
 from likewise.files.names import find_name, lookalikes, quoted
-from likewise.files.tables.cells.columns import Column, type_columns
-from likewise.files.tables.formats.delimited import Delimited
-from likewise.files.tables.formats.grid import Grid
-from likewise.files.tables.formats.parquet import parquet_columns, read_parquet, typed_table
+from likewise.files.tables.cells.columns import TEXT
+from likewise.files.tables.formats import PARQUET, UNREAD, format_of
+from likewise.files.tables.formats.source import Source
 from likewise.files.tables.options import ReadOptions
 
 _COMPARED_VALUES = 10_000
 _MOST_NOTES = 10
-_FORMATS = {".parquet": "parquet", ".pq": "parquet", ".xlsx": "xlsx", ".xlsm": "xlsx"}
-_UNREAD = {".xls", ".xlsb", ".ods", ".json", ".jsonl", ".feather", ".zip", ".bz2", ".xz", ".zst"}
-
-
-class Sheet(Protocol):
-    """A file whose cells are text, and which can write any of its rows again."""
-
-    grid: Grid
-
-    @property
-    def separator(self) -> str | None: ...
-    def write(self, rows: Ints, path: Path) -> None: ...
 
 
 class Table:
     """A table as `read_table` found it."""
 
-    def __init__(self, path: Path, columns: dict[str, Column], source: Sheet | pa.Table) -> None:
+    def __init__(self, path: Path, source: Source) -> None:
         self.path = path
+        columns = source.columns()
         self.frame = pd.DataFrame({name: column.values for name, column in columns.items()})
         """The typed columns, with the rows numbered from 0."""
         self.readings = {name: column.reading for name, column in columns.items()}
@@ -51,9 +38,9 @@ class Table:
     def notes(self) -> list[str]:
         """What a user should know of the reading, in sentences."""
         notes = []
-        if not isinstance(self._source, pa.Table) and (line := self._source.grid.header) > 1:
+        if (line := self._source.header) > 1:
             notes.append(f"The column names are on line {line}. The lines above were left out.")
-        for name, column in self.frame.select_dtypes("str").items():
+        for name, column in self.frame.select_dtypes(TEXT).items():
             if alike := lookalikes(column.dropna().unique()[:_COMPARED_VALUES]):
                 notes.append(f"In {name!r}, {quoted(alike)} count as different values.")
         return notes[:_MOST_NOTES]
@@ -68,7 +55,7 @@ class Table:
         path, positions = Path(path), np.arange(len(self.frame))[np.asarray(rows)]
         self.check_output(path)
         with atomic(path) as draft:
-            if _format(path) == "parquet":
+            if format_of(path) != format_of(self.path):
                 pq.write_table(self._typed.take(positions), draft, compression="zstd")
             else:
                 self._source.write(positions, draft)
@@ -77,14 +64,12 @@ class Table:
         """Raise a ValueError if `write` would refuse `path`."""
         if path.exists() and path.samefile(self.path):
             raise ValueError(f"{path} is the input, which is never replaced")
-        if _format(path) not in ("parquet", _format(self.path)):
+        if format_of(path) not in (PARQUET, format_of(self.path)):
             raise ValueError(f"{path} must be parquet or in the format of {self.path.name}")
 
     @cached_property
     def _typed(self) -> pa.Table:
-        if isinstance(self._source, pa.Table):
-            return self._source
-        return typed_table(self._source.grid.cells, self.frame)
+        return self._source.as_arrow(self.frame)
 
 
 def read_table(path: Path | str, **options: Any) -> Table:
@@ -102,32 +87,8 @@ def read_table(path: Path | str, **options: Any) -> Table:
     """
     path = Path(path)
     options["missing"] = [str(marker) for marker in options.get("missing", ())]
-    spelling = ReadOptions(**options)
+    reading = ReadOptions(**options)
     with naming(path):
-        if _format(path) == "parquet":
-            stored = read_parquet(path)
-            return Table(path, parquet_columns(stored, spelling), stored)
-        sheet = _read_sheet(path, spelling)
-        return Table(path, type_columns(sheet.grid, spelling, sheet.separator), sheet)
-
-
-def extension(path: Path) -> str:
-    """The end of a file name in the format of the table at `path`, such as ".csv.gz"."""
-    last = path.suffix.lower()
-    if last == ".gz":
-        return extension(Path(path.stem)) + last
-    return {".xlsm": ".xlsx", "": ".csv"}.get(last, last)
-
-
-def _read_sheet(path: Path, spelling: ReadOptions) -> Sheet:
-    if path.suffix.lower() in _UNREAD:
-        raise ValueError(f"{path.suffix} files are not read. Save it as CSV, parquet or xlsx")
-    if _format(path) == "xlsx":
-        from likewise.files.tables.formats.workbook import Worksheet
-
-        return Worksheet(path, spelling)
-    return Delimited(path, spelling)
-
-
-def _format(path: Path) -> str:
-    return _FORMATS.get(path.suffix.lower(), "text")
+        if path.suffix.lower() in UNREAD:
+            raise ValueError(f"{path.suffix} files are not read. Save it as CSV, parquet or xlsx")
+        return Table(path, format_of(path).source()(path, reading))

@@ -7,12 +7,13 @@ from typing import Any
 
 import pandas as pd
 
+from likewise.files.errors import InputError, Option
 from likewise.files.tables import Table, read_table
 
 
 @dataclass(frozen=True)
 class Roles:
-    """Column names as the user typed them. Any other column is a feature."""
+    """TypedColumn names as the user typed them. Any other column is a feature."""
 
     target: str | None = None
     group: str | None = None
@@ -38,9 +39,10 @@ class Roles:
             if table.frame[name].isna().all():
                 raise ValueError(f"{table.path}: column {name!r} has no values")
         if set(table.frame) <= {roles.target, roles.group, *roles.ignore}:
-            raise ValueError(
+            raise InputError(
                 f"{table.path} has no column to compare beside the target, the group and those "
-                "ignored. If its columns ran together, name the --separator"
+                "ignored. If its columns ran together, name the ",
+                Option("separator"),
             )
         return roles
 

@@ -43,7 +43,8 @@ def _run_stage(job: Any) -> None:
     recorded = params.pop("recorded", {})
     function: Callable[..., Any] = resolve_name(name)
     wanted = inspect.signature(function).parameters
-    if unknown := params.keys() - wanted:
+    checks_its_own = any(parameter.kind is parameter.VAR_KEYWORD for parameter in wanted.values())
+    if (unknown := params.keys() - wanted) and not checks_its_own:
         raise ValueError(f"unknown parameter {min(unknown)!r}; there are {', '.join(wanted)}")
     inputs, outputs = _paths(job.input), _paths(job.output)
     offered = {**job.wildcards, **inputs, **outputs, "inputs": inputs, "outputs": outputs}

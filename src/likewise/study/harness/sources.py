@@ -1,12 +1,14 @@
 """Digests of library code. Snakemake does not see imports, so each rule carries one as a param."""
 
 import ast
+import re
 from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[2]
+_LAZY_IMPORT = re.compile(r"^(likewise[\w.]+):\w+$")
 
 
 @cache
@@ -47,5 +49,8 @@ def _uses(path: Path) -> list[Path]:
             modules += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module:
             modules += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            # A registry names what it imports later as "likewise.module:name".
+            modules += _LAZY_IMPORT.findall(node.value)
     imported = [file for module in modules for file in _files(module)]
     return imported + list(path.parent.glob("templates/**/*.html"))

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from likewise.arrays import Ints
+from likewise.split.search.chance import cut_shuffled
 from likewise.study.harness.seeds import derive_seed
 
 # Fewer fresh rows than this would say less about a model than the test part does.
@@ -45,11 +46,10 @@ class Sampling:
         """The rows to split, and fresh rows that share no group with them."""
         generator = np.random.default_rng(derive_seed(self.root_seed, "draw", dataset, seed))
         unit = units(pool)
-        sizes = np.bincount(unit)
-        order = generator.permutation(len(sizes))
-        spare = min(self.fresh_rows, len(pool) - self.sample_rows)
-        is_fresh = np.isin(unit, order[sizes[order].cumsum() <= spare])
-        if is_fresh.sum() < _FEWEST_FRESH_ROWS:
+        spare = max(0, min(self.fresh_rows, len(pool) - self.sample_rows))
+        sizes = np.array([spare, len(pool) - spare])
+        is_fresh = cut_shuffled(np.bincount(unit), sizes, generator)[unit] == 0
+        if min(spare, is_fresh.sum()) < _FEWEST_FRESH_ROWS:
             is_fresh[:] = False
         sample = generator.permutation(np.flatnonzero(~is_fresh))[: self.sample_rows]
         return np.sort(sample), np.flatnonzero(is_fresh)

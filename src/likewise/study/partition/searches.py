@@ -11,11 +11,11 @@ import pandas as pd
 from likewise.arrays import Floats, Ints
 from likewise.split.measures import Measures
 from likewise.split.partition import partition
+from likewise.split.search.chance import cut_shuffled
 from likewise.study.harness.seeds import derive_seed, seeds_in
+from likewise.study.harness.series import kept_points
 from likewise.study.partition.pools import Sampling, features, units
 from likewise.study.partition.warm_up import compile_splitter
-
-_TRACE_POINTS = 200
 
 
 def search_seeds(
@@ -28,7 +28,7 @@ def search_seeds(
     sampling: dict[str, int],
 ) -> dict[str, pd.DataFrame]:
     rows, sampler = pd.read_parquet(pool), Sampling(**sampling)
-    compile_splitter()
+    compile_splitter(criteria=criteria)
     tables = defaultdict(list)
     for seed in seeds_in(seeds):
         drawn, fresh = sampler.draw(rows, dataset, seed)
@@ -76,16 +76,13 @@ def _split(
 
 
 def _random_labels(sample: pd.DataFrame, test_size: float, stream: int) -> Ints:
-    """Shuffle the rows, or the groups, and cut where the test part is nearest its size."""
     unit = units(sample)
-    order = np.random.default_rng(stream).permutation(unit.max() + 1)
-    tested = np.bincount(unit)[order].cumsum()[:-1]
-    cut = np.abs(tested - test_size * len(sample)).argmin() + 1
-    return np.isin(unit, order[:cut]).astype(int)
+    sizes = np.array([test_size, 1 - test_size]) * len(sample)
+    return 1 - cut_shuffled(np.bincount(unit), sizes, np.random.default_rng(stream))[unit]
 
 
 def _thinned(trace: Floats) -> dict[str, Any]:
-    kept = np.unique(np.linspace(0, len(trace) - 1, min(len(trace), _TRACE_POINTS)).astype(int))
+    kept = kept_points(len(trace))
     return {"iteration": kept, "value": trace[kept], "best": np.minimum.accumulate(trace)[kept]}
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.exceptions import ConvergenceWarning
 
 from likewise.arrays import Bools, Floats
+from likewise.split.table.columns import Column, read_columns
 from likewise.study.harness.seeds import derive_seed
 from likewise.study.partition.models import MODELS
 from likewise.study.partition.pools import features
@@ -24,8 +25,8 @@ def validate(
     # The network's budget is fixed on purpose.
     warnings.simplefilter("ignore", ConvergenceWarning)
     rows = pd.read_parquet(pool)
-    X = np.hstack([_numbers(column) for _, column in features(rows).items()])
-    y = _numbers(rows["y"])
+    X = np.hstack([_numbers(column) for column in read_columns(features(rows), "X", len(rows))])
+    y = _numbers(*read_columns(rows["y"], "y", len(rows)))
     records = []
     for (dataset, method, seed), split in pd.read_parquet(parts).groupby(_KEYS, sort=False):
         used, part = split["row"].to_numpy(), split["part"].to_numpy()
@@ -43,16 +44,13 @@ def validate(
     return {"validation": table.merge(pd.read_parquet(runs, columns=[*_KEYS, "h", "k"]))}
 
 
-def _numbers(column: pd.Series) -> Floats:
+def _numbers(column: Column) -> Floats:
     """A number or a date as one column, anything else as indicators of its commonest levels."""
-    if column.dtype.kind in "mM":
-        column = (column - column.min()).dt.total_seconds()
-    if pd.api.types.is_numeric_dtype(column):
-        values = column.to_numpy(float, na_value=np.nan)
+    values = column.values
+    if column.levels is None:
         return np.where(np.isfinite(values), values, np.nan)[:, None]
-    codes = pd.factorize(column, use_na_sentinel=False)[0]
-    commonest = np.argsort(-np.bincount(codes), kind="stable")[:_MOST_LEVELS]
-    return (codes[:, None] == commonest).astype(float)
+    commonest = np.argsort(-np.bincount(values), kind="stable")[:_MOST_LEVELS]
+    return (values[:, None] == commonest).astype(float)
 
 
 def _standardised(values: Floats, train: Bools) -> tuple[Floats, Floats]:

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from likewise.split.criteria import CRITERIA
 from likewise.split.measures import Measures
 from likewise.split.partition import partition
 
 
-def compile_splitter() -> None:
+def compile_splitter(*, criteria: list[str]) -> None:
     points = np.random.default_rng(0).normal(size=(200, 4))
     X, y = points[:, 1:], points[:, 0]
-    # Groups of unequal size and classes have kernels of their own.
-    partition(X, y > 0, groups=np.arange(200) ** 0.7 // 1, max_iter=50)
-    for criterion in CRITERIA:
-        labels = partition(X, y, criterion=criterion, max_iter=50).labels
+    groups = np.arange(200) ** 0.7 // 1
+    for criterion in criteria:
+        partition(X, y, criterion=criterion, max_iter=50)
+        # Groups of unequal size and classes have kernels of their own.
+        partition(X, y > 0, groups=groups, criterion=criterion, max_iter=50)
     measures = Measures(points)
     for measure in (measures.h, measures.k, measures.energy):
-        measure(labels)
+        measure(np.arange(200) % 2)

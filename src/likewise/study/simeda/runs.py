@@ -12,9 +12,8 @@ from likewise.simeda.instances import similar_instances
 from likewise.simeda.pbil.settings import PbilSettings
 from likewise.simeda.solve import solve
 from likewise.study.harness.seeds import derive_seed, seeds_in
+from likewise.study.harness.series import kept_points
 from likewise.study.simeda.families import read_family
-
-_CURVE_POINTS = 200
 
 
 def compile_solver(*, problem: str, method: str) -> None:
@@ -74,6 +73,5 @@ def _outcome(result: Any) -> dict[str, Any]:
 
 
 def _curve(result: Any) -> dict[str, Any]:
-    last = len(result.history) - 1
-    kept = np.unique(np.linspace(0, last, _CURVE_POINTS).round().astype(int))
+    kept = kept_points(len(result.history))
     return {"generation": kept + 1, "value": result.history[kept].mean(1)}

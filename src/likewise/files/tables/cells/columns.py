@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from likewise.files.errors import InputError, Option
 from likewise.files.names import find_name, quoted
 from likewise.files.tables.cells import dates, numbers
-from likewise.files.tables.formats.grid import Grid
+from likewise.files.tables.grid import Grid
 from likewise.files.tables.options import ReadOptions
 
+TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
+"""pandas 3's "str", by a name that pandas 2 knows too."""
 _MISSING = ["", "na", "n/a", "n.a.", "nan", "-nan", "nat", "null", "<na>", "\\n", "?", "#n/a"]
 _SPREADSHEET_ERRORS = ["#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"]
 # Among words, these may be a category of their own.
@@ -22,28 +26,28 @@ _SAMPLE_CELLS = 20_000
 _EXACT_FLOATS = 2**53
 
 
-class Column(NamedTuple):
+class TypedColumn(NamedTuple):
     """A column's values, and how it was read, in words."""
 
     values: pd.Series
     reading: str
 
 
-def type_columns(grid: Grid, spelling: ReadOptions, separator: str | None) -> dict[str, Column]:
+def type_columns(grid: Grid, options: ReadOptions, separator: str | None) -> dict[str, TypedColumn]:
     """Type every column, or raise a ValueError that names the cell in doubt and the option."""
     names = grid.cells.column_names
-    text = {find_name(name, names) for name in spelling.text}
-    lenient = {find_name(name, names) for name in spelling.lenient}
-    typist = _Typist(grid, spelling, *_decimal_marks(grid, spelling, separator))
+    text = {find_name(name, names) for name in options.text}
+    lenient = {find_name(name, names) for name in options.lenient}
+    typist = _Typist(grid, options, *_decimal_marks(grid, options, separator))
     columns = {}
     for name, cells in zip(names, grid.cells.columns, strict=True):
         try:
             columns[name] = typist.column(cells.chunk(0), name, as_text=name in text)
-        except ValueError as error:
+        except InputError as error:
             if name not in lenient:
-                raise ValueError(f"in column {name!r}, {error}") from error
+                raise InputError(f"in column {name!r}, ", *error.args) from error
             columns[name] = typist.column(cells.chunk(0), name, as_text=True)
-    if grid.header and spelling.header is None:
+    if grid.header and options.header is None:
         _check_header(grid.header, columns)
     if grid.header:
         _check_units(grid, columns)
@@ -63,18 +67,18 @@ def without_markers(values: pd.Series, markers: Sequence[str]) -> pd.Series:
 @dataclass(frozen=True)
 class _Typist:
     grid: Grid
-    spelling: ReadOptions
+    options: ReadOptions
     marks: str
     """The decimal marks that a column may have."""
     usual_mark: str | None
     """The mark of a column that fits both."""
 
-    def column(self, cells: pa.Array, name: str, *, as_text: bool) -> Column:
+    def column(self, cells: pa.Array, name: str, *, as_text: bool) -> TypedColumn:
         if not as_text and (plain := self._plain(cells)):
             return plain
-        cells = _blank(_tidy(cells), _MISSING + _SPREADSHEET_ERRORS + list(self.spelling.missing))
+        cells = _blank(_tidy(cells), _MISSING + _SPREADSHEET_ERRORS + list(self.options.missing))
         if cells.null_count == len(cells):
-            return Column(cells.cast(pa.float64()).to_pandas(), "empty")
+            return TypedColumn(cells.cast(pa.float64()).to_pandas(), "empty")
         values = _blank(cells, _MISSING_AMONG_VALUES)
         if as_text or values.null_count == len(values):
             return _text(cells)
@@ -84,7 +88,7 @@ class _Typist:
             typed = self._boolean(coded) or self._number(coded, name) or self._date(coded, name)
         return typed or _text(cells)
 
-    def _plain(self, cells: pa.Array) -> Column | None:
+    def _plain(self, cells: pa.Array) -> TypedColumn | None:
         values = numbers.plain_numbers(_nulled(cells, pc.equal(cells, "")))
         if values is None or values.null_count == len(values):
             return None
@@ -92,14 +96,14 @@ class _Typist:
             return None
         return self._numeric(values, cells, "number")
 
-    def _boolean(self, coded: pa.DictionaryArray) -> Column | None:
+    def _boolean(self, coded: pa.DictionaryArray) -> TypedColumn | None:
         words = pc.utf8_lower(coded.dictionary)
         if not _all(pc.is_in(words, pa.array(["true", "false"]))):
             return None
         truth = pc.equal(words, "true").take(coded.indices).to_pandas()
-        return Column(truth.astype("boolean") if coded.null_count else truth, "true or false")
+        return TypedColumn(truth.astype("boolean") if coded.null_count else truth, "true or false")
 
-    def _number(self, coded: pa.DictionaryArray, name: str) -> Column | None:
+    def _number(self, coded: pa.DictionaryArray, name: str) -> TypedColumn | None:
         if not numbers.some_may_be_numbers(coded.dictionary):
             return None
         cells, unit = numbers.digits(coded.dictionary)
@@ -108,44 +112,51 @@ class _Typist:
         if not marks:
             best = max(self.marks, key=lambda mark: fits[mark].true_count)
             if _all(pc.or_(fits["."], fits[","])):
-                raise ValueError(
+                raise InputError(
                     f"{self._first_misfit(coded, fits[best])}, which has no decimal {best!r}. Name "
-                    f"the decimal mark with --decimal, or read the column with --text {name!r}"
+                    "the decimal mark with ",
+                    Option("decimal"),
+                    ", or read the column with ",
+                    Option("text", [name]),
                 )
             if _all(measures := numbers.fits_either(numbers.without_units(cells))):
-                raise ValueError(
+                raise InputError(
                     "the units differ among numbers such as "
                     f"{quoted(coded.dictionary[:6].to_pylist())}. "
-                    f"Give them one unit, or read the column with --text {name!r}"
+                    "Give them one unit, or read the column with ",
+                    Option("text", [name]),
                 )
             self._refuse_mixture(coded, measures, "numbers", name)
             return None
         mark = self.usual_mark if self.usual_mark in marks else marks[0]
         marked = cells.filter(pc.match_substring_regex(cells, "[.,]"))
         if len(marks) == 2 and self.usual_mark is None and len(marked):
-            raise ValueError(
+            raise InputError(
                 f"{marked[0].as_py()!r} may have decimals or thousands. "
-                "Name the decimal mark with --decimal . or --decimal ,"
+                "Name the decimal mark with ",
+                Option("decimal", "."),
+                " or ",
+                Option("decimal", ","),
             )
         reading = _MARK_NAMES[mark if len(marked) else "."] + (f", in {unit}" if unit else "")
         values = numbers.to_numbers(cells, mark).take(coded.indices)
         return self._numeric(values, coded.dictionary_decode(), reading)
 
-    def _numeric(self, values: pa.Array, cells: pa.Array, reading: str) -> Column:
-        series = without_markers(values.to_pandas(), self.spelling.missing)
+    def _numeric(self, values: pa.Array, cells: pa.Array, reading: str) -> TypedColumn:
+        series = without_markers(values.to_pandas(), self.options.missing)
         # Floats would run long serial numbers together.
         rounded = series.dtype.kind == "f" and (series.to_numpy() >= _EXACT_FLOATS).any()
         if rounded and _all(pc.match_substring_regex(cells, r"^\d*$")):
             return _text(_blank(cells, [""]))
-        return Column(series, reading)
+        return TypedColumn(series, reading)
 
-    def _date(self, coded: pa.DictionaryArray, name: str) -> Column | None:
+    def _date(self, coded: pa.DictionaryArray, name: str) -> TypedColumn | None:
         cells = coded.dictionary
         like_dates = pc.match_substring_regex(cells, dates.DATE)
         if _all(pc.match_substring_regex(cells, dates.TIME)):
             values, reading = dates.to_times(cells), "time of day"
         elif _all(like_dates):
-            values, reading = dates.to_dates(cells, self.spelling.dates), "date"
+            values, reading = dates.to_dates(cells, self.options.dates), "date"
         else:
             some = cells.filter(like_dates)
             if len(some) and dates.to_dates(some, "day-first") is not None:
@@ -153,7 +164,7 @@ class _Typist:
             return None
         if values is None:
             return None
-        return Column(pa.array(values).take(coded.indices).to_pandas(), reading)
+        return TypedColumn(pa.array(values).take(coded.indices).to_pandas(), reading)
 
     def _refuse_mixture(
         self, coded: pa.DictionaryArray, fitting: pa.Array, kind: str, name: str
@@ -161,10 +172,14 @@ class _Typist:
         """Raise if most cells, or most distinct cells, are of a kind that the rest are not."""
         rows = fitting.take(coded.indices)
         if fitting.true_count > fitting.false_count or rows.true_count > rows.false_count:
-            raise ValueError(
+            raise InputError(
                 f"{self._first_misfit(coded, fitting)} among {kind}. If that means no value, give "
-                "it to --missing; if the line is no row, give its number to --skip; "
-                f"or read the column with --text {name!r}"
+                "it to ",
+                Option("missing"),
+                "; if the line is no row, give its number to ",
+                Option("skip"),
+                "; or read the column with ",
+                Option("text", [name]),
             )
 
     def _first_misfit(self, coded: pa.DictionaryArray, fitting: pa.Array) -> str:
@@ -173,39 +188,44 @@ class _Typist:
 
 
 def _decimal_marks(
-    grid: Grid, spelling: ReadOptions, separator: str | None
+    grid: Grid, options: ReadOptions, separator: str | None
 ) -> tuple[str, str | None]:
     """The marks that a column may have, and the one that the table's clear cells show."""
-    if spelling.decimal or separator == ",":
-        mark = spelling.decimal or "."
+    if options.decimal or separator == ",":
+        mark = options.decimal or "."
         return mark, mark
     rows = max(20, _SAMPLE_CELLS // grid.cells.num_columns)
     sample = [column.chunk(0)[:rows] for column in grid.cells.columns]
     return ".,", numbers.usual_mark(pc.utf8_trim_whitespace(pa.concat_arrays(sample)), separator)
 
 
-def _check_header(line: int, columns: dict[str, Column]) -> None:
+def _check_header(line: int, columns: dict[str, TypedColumn]) -> None:
     """Refuse to take a row of values for the names, which would lose it."""
     names = [name for name, column in columns.items() if column.values.dtype.kind in "iuf"]
     # A repeated name has been numbered, and an empty one filled in.
     cells = pa.array([n.split(" (")[0] for n in names if not n.startswith("column ")], pa.string())
     if len(cells) and _all(numbers.fits_either(cells)):
-        raise ValueError(
-            f"line {line} holds numbers where column names are expected. Use --header {line} "
-            "if they are the names, or --header 0 if the table has none"
+        raise InputError(
+            f"line {line} holds numbers where column names are expected. Use ",
+            Option("header", line),
+            " if they are the names, or ",
+            Option("header", 0),
+            " if the table has none",
         )
 
 
-def _check_units(grid: Grid, columns: dict[str, Column]) -> None:
+def _check_units(grid: Grid, columns: dict[str, TypedColumn]) -> None:
     """Refuse a first row of dashes: the units of columns that have none, most likely."""
     dashes = any(cells[0].as_py().strip() == "-" for cells in grid.cells.columns)
     if dashes and all(pd.isna(column.values[0]) for column in columns.values()):
-        line = grid.lines[0]
-        raise ValueError(f"line {line} has dashes and no values. Leave it out with --skip {line}")
+        line = int(grid.lines[0])
+        raise InputError(
+            f"line {line} has dashes and no values. Leave it out with ", Option("skip", [line])
+        )
 
 
-def _text(cells: pa.Array) -> Column:
-    return Column(cells.to_pandas(), "text")
+def _text(cells: pa.Array) -> TypedColumn:
+    return TypedColumn(pd.Series(cells, dtype=TEXT), "text")
 
 
 def _tidy(cells: pa.Array) -> pa.Array:

@@ -7,6 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from likewise.files.errors import InputError, Option
+
 _CLOCK = (
     r"(?P<hour>\d{1,2})[:.](?P<minute>[0-5]\d)(?:[:.](?P<second>[0-5]\d(?:\.\d+)?))?"
     r" ?(?P<half>[AaPp][Mm])?"
@@ -61,9 +63,11 @@ def _calendar(days: list[str], order: str | None) -> pd.DatetimeIndex | None:
         return next(iter(readings.values()), None)
     differ = readings["day-first"] != readings["month-first"]
     if order is None and "." not in days[0] and differ.any():
-        raise ValueError(
-            f"{days[differ.argmax()]!r} may have the day or the month first. "
-            "Say which with --dates day-first or --dates month-first"
+        raise InputError(
+            f"{days[differ.argmax()]!r} may have the day or the month first. Say which with ",
+            Option("dates", "day-first"),
+            " or ",
+            Option("dates", "month-first"),
         )
     return readings[order or "day-first"]
 

@@ -10,7 +10,8 @@ import pyarrow.csv
 
 from likewise.arrays import Ints
 from likewise.files import limits
-from likewise.files.tables.formats.grid import Row, gather
+from likewise.files.tables.formats.sheet import Sheet
+from likewise.files.tables.grid import Row, find_grid
 from likewise.files.tables.options import ReadOptions
 from likewise.files.text import BOM, read_lines, sniff_separator, write_lines
 
@@ -18,21 +19,22 @@ _BLOCK_BYTES = 2**22
 _SEPARATORS = {"tab": "\t", "space": " "}
 
 
-class Delimited:
+class Delimited(Sheet):
     """A text table that keeps its lines, so that they can be written again as they were."""
 
-    def __init__(self, path: Path, spelling: ReadOptions) -> None:
-        self._encoding = spelling.encoding
-        self._lines = read_lines(path, spelling.encoding) or [""]
+    def __init__(self, path: Path, options: ReadOptions) -> None:
+        self._encoding = options.encoding
+        self._lines = read_lines(path, options.encoding) or [""]
         self._mark = BOM if self._lines[0].startswith(BOM) else ""
         self._lines[0] = self._lines[0].removeprefix(BOM)
         if not self._lines[-1].endswith(("\r", "\n")):
             self._lines[-1] += "\r\n" if self._lines[0].endswith("\r\n") else "\n"
         self._broken: dict[int, str] = {}
         """By its first line, the text of each row that has a quoted line break."""
-        given = spelling.separator
+        given = options.separator
         self.separator = _SEPARATORS.get(given, given) if given else sniff_separator(self._lines)
-        self.grid = gather(self._rows(), spelling, bulk=self._regular_rows)
+        grid = find_grid(self._rows(), options, read_at_once=self._regular_rows)
+        super().__init__(grid, options, self.separator)
 
     def write(self, rows: Ints, path: Path) -> None:
         header = [self.grid.header] if self.grid.header else []

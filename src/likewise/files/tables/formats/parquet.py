@@ -9,11 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from likewise.arrays import Ints
 from likewise.files import limits
 from likewise.files.names import distinct_names, find_name
-from likewise.files.tables.cells.columns import Column, type_columns, without_markers
+from likewise.files.tables.cells.columns import TEXT, TypedColumn, type_columns, without_markers
 from likewise.files.tables.cells.numbers import digits
-from likewise.files.tables.formats.grid import Grid
+from likewise.files.tables.formats.source import Source
+from likewise.files.tables.grid import Grid
 from likewise.files.tables.options import ReadOptions
 
 _STRINGS = (pa.string(), pa.large_string(), pa.string_view())
@@ -21,6 +23,20 @@ _BYTES = (pa.binary(), pa.large_binary(), pa.binary_view())
 _ROW_LABELS = "__index_level_"
 _READINGS = {"b": "true or false", "M": "date", "m": "duration"} | dict.fromkeys("iuf", "number")
 _LEADING_ZERO_OR_ZONE = r"^0[\dxX]\w*$|:\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)$"
+
+
+class Parquet(Source):
+    def __init__(self, path: Path, options: ReadOptions) -> None:
+        self._stored, self._options = read_parquet(path), options
+
+    def columns(self) -> dict[str, TypedColumn]:
+        return _typed_columns(self._stored, self._options)
+
+    def write(self, rows: Ints, path: Path) -> None:
+        pq.write_table(self._stored.take(rows), path, compression="zstd")
+
+    def as_arrow(self, frame: pd.DataFrame) -> pa.Table:
+        return self._stored
 
 
 def read_parquet(path: Path) -> pa.Table:
@@ -34,21 +50,21 @@ def read_parquet(path: Path) -> pa.Table:
         return source.read()
 
 
-def parquet_columns(stored: pa.Table, spelling: ReadOptions) -> dict[str, Column]:
+def _typed_columns(stored: pa.Table, options: ReadOptions) -> dict[str, TypedColumn]:
     """The columns that can be compared. Lists, bytes and pandas' row labels only ride along."""
     names = distinct_names(stored.column_names)
-    text = {find_name(name, names) for name in spelling.text}
+    text = {find_name(name, names) for name in options.text}
     columns = {}
     for name, cells in zip(names, stored.columns, strict=True):
         if pa.types.is_nested(cells.type) or cells.type in _BYTES or name.startswith(_ROW_LABELS):
             continue
         if cells.type in _STRINGS:
-            columns[name] = _from_strings(name, cells, spelling, as_text=name in text)
+            columns[name] = _from_strings(name, cells, options, as_text=name in text)
             continue
-        values = without_markers(_series(cells), spelling.missing)
+        values = without_markers(_series(cells), options.missing)
         if name in text:
-            values = values.astype("str")
-        columns[name] = Column(values, _READINGS.get(values.dtype.kind, "text"))
+            values = values.astype(TEXT)
+        columns[name] = TypedColumn(values, _READINGS.get(values.dtype.kind, "text"))
     return columns
 
 
@@ -57,7 +73,7 @@ def typed_table(cells: pa.Table, frame: pd.DataFrame) -> pa.Table:
     columns = {}
     for name, written in zip(cells.column_names, cells.columns, strict=True):
         values = frame[name]
-        if values.dtype == "str" or _loses(written, values):
+        if values.dtype == TEXT or _loses(written, values):
             columns[name] = pc.if_else(pc.equal(written, ""), None, written)
         else:
             columns[name] = pa.array(values)
@@ -85,9 +101,9 @@ def _series(cells: pa.ChunkedArray) -> pd.Series:
 
 
 def _from_strings(
-    name: str, cells: pa.ChunkedArray, spelling: ReadOptions, as_text: bool
-) -> Column:
+    name: str, cells: pa.ChunkedArray, options: ReadOptions, as_text: bool
+) -> TypedColumn:
     """Numbers and dates are often stored as strings. In doubt, the stored type holds."""
     table = pa.table({name: cells.cast(pa.large_string()).fill_null("").combine_chunks()})
-    spelling = replace(spelling, text=[name] if as_text else [], lenient=[name])
-    return type_columns(Grid(table, 0, np.arange(len(table))), spelling, None)[name]
+    options = replace(options, text=[name] if as_text else [], lenient=[name])
+    return type_columns(Grid(table, 0, np.arange(len(table))), options, None)[name]

@@ -12,29 +12,29 @@ from openpyxl.cell import WriteOnlyCell
 
 from likewise.arrays import Ints
 from likewise.files import limits
+from likewise.files.errors import InputError, Option
 from likewise.files.names import find_name, quoted
-from likewise.files.tables.formats.grid import Row, gather
+from likewise.files.tables.formats.sheet import Sheet
+from likewise.files.tables.grid import Row, find_grid
 from likewise.files.tables.options import ReadOptions
 
 _SAMPLE_ROWS = 200
 
 
-class Worksheet:
+class Worksheet(Sheet):
     """A worksheet that keeps each cell's value, type and number format. Formulas become values."""
 
-    separator = None
-
-    def __init__(self, path: Path, spelling: ReadOptions) -> None:
+    def __init__(self, path: Path, options: ReadOptions) -> None:
         with ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
             limits.check_limit(size, limits.TEXT_BYTES, "unpacked bytes")
         try:
             with closing(load_workbook(path, read_only=True, data_only=True)) as book:
-                sheet = _chosen_sheet(book, spelling.sheet)
+                sheet = _chosen_sheet(book, options.sheet)
                 self._title, self._cells = sheet.title, list(sheet.rows)
         except (LookupError, TypeError) as error:
             raise ValueError(f"damaged, or not an xlsx workbook ({error})") from error
-        self.grid = gather(self._rows(), spelling, padded=True)
+        super().__init__(find_grid(self._rows(), options, padded=True), options)
 
     def write(self, rows: Ints, path: Path) -> None:
         book = Workbook(write_only=True)
@@ -59,7 +59,7 @@ def _chosen_sheet(book: Any, name: str | None) -> Any:
     tables = list(filter(_holds_table, visible)) or visible
     if len(tables) > 1:
         titles = quoted([sheet.title for sheet in tables])
-        raise ValueError(f"the workbook has the sheets {titles}. Choose one with --sheet")
+        raise InputError(f"the workbook has the sheets {titles}. Choose one with ", Option("sheet"))
     return tables[0]
 
 

@@ -12,12 +12,13 @@ import pyarrow.compute as pc
 
 from likewise.arrays import Bools, Ints
 from likewise.files import limits
+from likewise.files.errors import InputError, Option
 from likewise.files.names import distinct_names, folded
 from likewise.files.tables.options import ReadOptions
 
 Row = tuple[int, list[str]]
 """The line on which a row starts, counted from 1, and its cells."""
-Bulk = Callable[[int, int], pa.Table | None]
+ReadAtOnce = Callable[[int, int], pa.Table | None]
 """Reads every line below a header at once, if each is one row of the given width."""
 
 _SAMPLE_ROWS = 200
@@ -36,16 +37,20 @@ class Grid:
     """The line of each row."""
 
 
-def gather(
-    rows: Iterable[Row], spelling: ReadOptions, *, padded: bool = False, bulk: Bulk | None = None
+def find_grid(
+    rows: Iterable[Row],
+    options: ReadOptions,
+    *,
+    padded: bool = False,
+    read_at_once: ReadAtOnce | None = None,
 ) -> Grid:
     """Leave out titles and empty rows and columns. If `padded`, a row may stop short."""
-    skipped = set(spelling.skip)
+    skipped = set(options.skip)
     filled = (row for row in rows if row[0] not in skipped and any(map(str.strip, row[1])))
-    sample = list(islice(filled, _SAMPLE_ROWS + max(spelling.header or 0, 0)))
+    sample = list(islice(filled, _SAMPLE_ROWS + max(options.header or 0, 0)))
     if not sample:
         raise ValueError("the file is empty")
-    header, titles = _header(sample, spelling.header, padded)
+    header, titles = _header(sample, options.header, padded)
     body = [row for row in sample if row[0] > header]
     if not body:
         raise ValueError("there are no rows below the column names")
@@ -59,16 +64,16 @@ def gather(
     limits.check_limit(width, limits.COLUMNS, "columns")
     titles = (titles + [""] * width)[:width]
 
-    if bulk and (cells := bulk(header, width)) is not None:
+    if read_at_once and (cells := read_at_once(header, width)) is not None:
         lines: Ints = header + 1 + np.arange(len(cells))
-        wanted = ~(_blank_rows(cells) | np.isin(lines, spelling.skip))
+        wanted = ~(_blank_rows(cells) | np.isin(lines, options.skip))
         cells, lines = (cells, lines) if wanted.all() else (cells.filter(wanted), lines[wanted])
     else:
         cells, lines = _row_by_row(chain(body, filled), least, width)
     cells = cells.rename_columns(distinct_names(titles))
     kept = [i for i, title in enumerate(titles) if title.strip() or not _blank(cells[i]).all()]
     grid = Grid(cells.select(kept).combine_chunks(), header, lines)
-    _refuse_totals(grid, spelling.text)
+    _refuse_totals(grid, options.text)
     return grid
 
 
@@ -113,9 +118,14 @@ def _row_by_row(rows: Iterator[Row], least: int, width: int) -> tuple[pa.Table, 
 def _fitted(line: int, cells: list[str], least: int, width: int) -> list[str]:
     """Add or drop empty cells at the end of a row that has the `least` that it needs."""
     if _used(cells) > width or len(cells) < least:
-        raise ValueError(
+        raise InputError(
             f"line {line} has {len(cells)} cell{'s' * (len(cells) > 1)} where the table has "
-            f"{width}. Mend it, leave it out with --skip {line}, or set --header or --separator"
+            f"{width}. Mend it, leave it out with ",
+            Option("skip", [line]),
+            ", or set ",
+            Option("header"),
+            " or ",
+            Option("separator"),
         )
     return (cells + [""] * width)[:width]
 
@@ -135,10 +145,12 @@ def _blank_rows(cells: pa.Table) -> Bools:
 def _refuse_totals(grid: Grid, text: Sequence[str]) -> None:
     exempt = set(map(folded, text))
     for name, column in zip(grid.cells.column_names, grid.cells.columns, strict=True):
-        label, line = column[-1].as_py(), grid.lines[-1]
+        label, line = column[-1].as_py(), int(grid.lines[-1])
         summary = _SUMMARY.fullmatch(label.strip()) and folded(name) not in exempt
         if summary and column.index(label).as_py() == len(column) - 1:
-            raise ValueError(
-                f"line {line} says {label!r}, so it seems to sum up the others. "
-                f"Leave it out with --skip {line}, or keep it with --text {name!r}"
+            raise InputError(
+                f"line {line} says {label!r}, so it seems to sum up the others. Leave it out with ",
+                Option("skip", [line]),
+                ", or keep it with ",
+                Option("text", [name]),
             )

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from likewise.arrays import Ints
+from likewise.files.errors import InputError, Option
 from likewise.files.names import folded
 from likewise.files.tables import Table
 from likewise.files.tables.roles import Roles
 
 
-class Pair(NamedTuple):
+class JoinedTables(NamedTuple):
     frame: pd.DataFrame
     """The rows of both files, in the columns that both have."""
     readings: dict[str, str]
@@ -23,7 +24,7 @@ class Pair(NamedTuple):
     """The columns that only one file has."""
 
 
-def read_pair(train_path: Path, test_path: Path, roles: Roles, **options: Any) -> Pair:
+def read_joined(train_path: Path, test_path: Path, roles: Roles, **options: Any) -> JoinedTables:
     """Read both files, matching columns by name whatever their order and letter case."""
     train, test = (roles.read(path, **options) for path in (train_path, test_path))
     roles.resolved(test)
@@ -40,16 +41,19 @@ def read_pair(train_path: Path, test_path: Path, roles: Roles, **options: Any) -
     if roles.group in clashes:
         # Ids such as 17 and 17b may be all numbers in one of the files.
         text = [*options.get("text", ()), roles.group]
-        return read_pair(train_path, test_path, roles, **{**options, "text": text})
+        return read_joined(train_path, test_path, roles, **{**options, "text": text})
     if clashes:
         name = clashes[0]
-        raise ValueError(
+        raise InputError(
             f"column {name!r} is read as {train.readings[name]} in {train_path} but as "
-            f"{test.readings[shared[name]]} in {test_path}. Use --text {name!r} or --missing"
+            f"{test.readings[shared[name]]} in {test_path}. Use ",
+            Option("text", [name]),
+            " or ",
+            Option("missing"),
         )
 
     columns = {name: _joined(train.frame[name], test.frame[shared[name]]) for name in shared}
-    return Pair(
+    return JoinedTables(
         pd.DataFrame(columns),
         {n: train.readings[n] if _kind(train, n) else test.readings[shared[n]] for n in shared},
         roles,

@@ -1,0 +1,63 @@
+"""What the terminal and the report say of a table in parts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from likewise.arrays import Ints
+from likewise.files.names import quoted
+from likewise.files.tables.roles import Roles
+from likewise.split.audit.result import Audit
+
+
+@dataclass(frozen=True)
+class Overview:
+    """A table in parts, and what the audit says of them."""
+
+    frame: pd.DataFrame
+    readings: Mapping[str, str]
+    roles: Roles
+    labels: Ints
+    parts: Sequence[str]
+    notes: Sequence[str]
+    audit: Audit
+
+    @cached_property
+    def sizes(self) -> list[tuple[str, int, float]]:
+        """Each part's name, rows and share."""
+        counts = np.bincount(self.labels, minlength=len(self.parts))
+        return list(zip(self.parts, counts, counts / counts.sum(), strict=True))
+
+    @cached_property
+    def columns(self) -> list[dict[str, Any]]:
+        """For each column: how it was read and used, and how much the parts differ in it."""
+        measured = self.audit.columns.set_index("column").to_dict("index")
+        rows = []
+        for name, reading in self.readings.items():
+            found = measured.get(name, {"used": False, "kind": ""})
+            unused = f"unused: {found['kind']}" if found["kind"] and not found["used"] else ""
+            use = ", ".join(filter(None, [self.roles.of(name), unused]))
+            missing = self.frame[name].isna().mean()
+            rows.append({**found, "name": name, "reading": reading, "use": use, "missing": missing})
+        return rows
+
+    @cached_property
+    def leaks(self) -> list[str]:
+        """What the parts share that they should not, or the first part lacks, in sentences."""
+        found, first = self.audit, self.parts[0]
+        leaks = []
+        if groups := [str(group) for group in found.crossing_groups]:
+            leaks.append(f"Groups in more than one part: {quoted(groups)}.")
+        if found.crossing_duplicates:
+            leaks.append(
+                f"Rows that repeat a row of an earlier part: {found.crossing_duplicates:,}. "
+                "If they are copies and not separate observations, a test score will be too good."
+            )
+        for name, levels in list(found.unseen_levels.items())[:10]:
+            shown = quoted([str(level)[:60] for level in levels])
+            leaks.append(f"Values of {name!r} that {first} lacks: {shown}.")
+        return leaks

@@ -1,0 +1,87 @@
+"""What a user asks of a split, and what a later split inherits of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any
+
+from likewise.files.ledger import Previous
+from likewise.files.tables.roles import Roles
+
+MOST_FOLDS = 1000
+_SIZES = ("test_size", "val_size", "folds")
+_DESIGN = ("target", "group", "stratify", "ignore", "criterion")
+# How cells are spelled outlasts a file. Where its header is, or its encoding, does not.
+_CELLS = ("missing", "text", "decimal", "dates")
+
+
+@dataclass(frozen=True)
+class SplitSettings:
+    """The options of `likewise split`, and the params of the rule `split_table`."""
+
+    target: str | None = None
+    group: str | None = None
+    stratify: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    test_size: float | None = None
+    val_size: float | None = None
+    folds: int | None = None
+    criterion: str = "balance"
+    seed: int = 0
+    read: Mapping[str, Any] = field(default_factory=dict)
+    """The options of `read_table`."""
+    allow_changes: bool = False
+    n_jobs: int | None = None
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any], previous: Previous | None) -> "SplitSettings":
+        """The options that are not None, over those of a previous split."""
+        known = [setting.name for setting in fields(cls)]
+        if unknown := options.keys() - known:
+            raise ValueError(f"unknown parameter {min(unknown)!r}; there are {', '.join(known)}")
+        given = {name: value for name, value in options.items() if value is not None}
+        if not previous:
+            return cls(**given)
+        stored = previous.settings
+        inherited = stored["design"] | ({} if given.keys() & _SIZES else stored["sizes"])
+        return cls(**inherited | given | {"read": stored["cells"] | given.get("read", {})})
+
+    def record(self) -> dict[str, Any]:
+        """The settings as the ledger stores them."""
+        return {
+            "seed": self.seed,
+            "sizes": {name: value for name in _SIZES if (value := getattr(self, name))},
+            "design": {name: value for name in _DESIGN if (value := getattr(self, name))},
+            "cells": {name: value for name, value in self.read.items() if name in _CELLS},
+            "layout": {name: value for name, value in self.read.items() if name not in _CELLS},
+        }
+
+    @property
+    def roles(self) -> Roles:
+        return Roles(self.target, self.group, self.stratify, self.ignore)
+
+    @cached_property
+    def sizes(self) -> dict[str, float]:
+        """The name and share of each part.
+
+        >>> SplitSettings(test_size=0.25, val_size=0.125).sizes
+        {'train': 0.625, 'val': 0.125, 'test': 0.25}
+        """
+        if (folds := self.folds) is not None:
+            if self.test_size is not None or self.val_size is not None:
+                raise ValueError("folds cannot be combined with a test or validation size")
+            if not 2 <= folds <= MOST_FOLDS:
+                raise ValueError(
+                    f"the number of folds must be from 2 to {MOST_FOLDS:,}, not {folds}"
+                )
+            return {f"fold_{i + 1}": 1 / folds for i in range(folds)}
+        held = {"val": self.val_size} if self.val_size else {}
+        held["test"] = 0.25 if self.test_size is None else self.test_size
+        for part, size in held.items():
+            if not 0 < size < 1:
+                raise ValueError(f"the {part} size must be a share between 0 and 1, not {size:g}")
+        if (total := sum(held.values())) > 1 - 1e-9:
+            raise ValueError(
+                f"the val and test sizes add up to {total:g}, which leaves no train part"
+            )
+        return {"train": 1 - total, **held}

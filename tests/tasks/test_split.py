@@ -1,0 +1,31 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from likewise.files.errors import InputError, Option
+from likewise.tasks.split import split_file, split_to_folder
+
+
+@pytest.fixture
+def table(tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 3)), columns=["a", "b", "y"])
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    return tmp_path / "t.csv"
+
+
+def test_the_rule_and_the_command_make_the_same_split_and_extend_each_other(table, tmp_path):
+    split_to_folder(table, tmp_path / "out", target="y", test_size=0.5)
+    outputs = {part: tmp_path / f"{part}.csv" for part in ("train", "test")}
+    for options in [
+        {"target": "y", "test_size": 0.5},
+        {"previous": tmp_path / "out/assignment.parquet", "seed": 9},
+    ]:
+        split_file(table, outputs, **options)
+        assert outputs["test"].read_bytes() == (tmp_path / "out/test.csv").read_bytes()
+
+
+def test_a_python_caller_is_told_of_keywords_and_not_of_flags(table, tmp_path):
+    split_to_folder(table, tmp_path / "out")
+    with pytest.raises(InputError, match="Use force=True to replace") as refusal:
+        split_to_folder(table, tmp_path / "out")
+    assert Option("force", True) in refusal.value.args
