@@ -11,12 +11,13 @@ import pytest
 
 from likewise.files import limits
 from likewise.files.tables import read_table
+from likewise.files.tables.cells.columns import TEXT
 from likewise.files.tables.formats import extension
 
 CLEAN = "site,flow,count\nOslo,1.5,3\nBern,-2.25,4\nOslo,,5\nRome,8.0,6\n"
 FRAME = pd.DataFrame(
     {"site": ["Oslo", "Bern", "Oslo", "Rome"], "flow": [1.5, -2.25, None, 8], "count": [3, 4, 5, 6]}
-)
+).astype({"site": TEXT})
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 
 
