@@ -50,7 +50,7 @@ def mixed(rows=ROWS):
 
 
 @pytest.mark.parametrize("convert", [pd.DataFrame, pl.from_pandas, pd.DataFrame.convert_dtypes])
-@pytest.mark.filterwarnings("ignore:invalid value:RuntimeWarning:pandas")  # pandas 2 on inf
+@np.errstate(invalid="ignore")  # pandas 2 warns of inf in convert_dtypes.
 def test_each_column_is_read_as_its_kind(convert):
     for column in read_features(convert(mixed())):
         assert column.name.startswith(column.kind)

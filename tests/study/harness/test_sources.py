@@ -24,9 +24,9 @@ def digests(folder):
 @pytest.mark.parametrize(
     ("edited", "affected"),
     [
-        ("simeda/tsp/sampling.py", {"runs"}),
+        ("simeda/loop.py", {"runs"}),
         ("split/criteria/ellipsoid.py", {"searches"}),
-        ("streams.py", {"runs", "searches"}),
+        ("streams.py", {"runs", "searches", "report"}),
         ("study/partition/models.py", {"validation"}),
         ("report/templates/base.html", {"report"}),
     ],
