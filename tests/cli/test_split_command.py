@@ -130,7 +130,7 @@ def test_previous_keeps_the_rest_when_rows_were_deleted(likewise, plant):
         ("empty.csv", "empty.csv: the file is empty"),
         ("ragged.csv", "ragged.csv: line 122 has 2 cells"),
         ("absent.csv", "absent.csv: No such file or directory"),
-        (".", "Is a directory"),
+        (".", "is inside the input"),
         ("plant.csv --previous absent", "assignment.parquet: No such file"),
         ("plant.csv --test-size 25", "share between 0 and 1, not 25"),
         ("plant.csv --test-size 0.7 --val-size 0.3", "leaves no train part"),

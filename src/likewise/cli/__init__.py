@@ -6,6 +6,7 @@ import typer
 
 from likewise import __version__
 from likewise.cli import audit, run, solve, split
+from likewise.cli.options import Command
 
 app = typer.Typer(
     add_completion=False,
@@ -15,7 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for _command in (split.split, audit.audit, solve.solve):
-    app.command(no_args_is_help=True)(_command)
+    app.command(cls=Command, no_args_is_help=True)(_command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(run.run)
 
 

@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from typer import Option
+from typer.core import TyperCommand
 
 Force = Annotated[bool, Option("--force", help="Replace an earlier result.")]
 Jobs = Annotated[
@@ -11,7 +12,8 @@ Jobs = Annotated[
 Seed = Annotated[int, Option(metavar="N", min=0, help="Another seed gives another result.")]
 
 Target = Annotated[
-    str | None, Option(metavar="COLUMN", help="The column that a model will predict.")
+    list[str] | None,
+    Option(metavar="COLUMN", help="The column that a model will predict. Repeat for more."),
 ]
 Group = Annotated[
     str | None,
@@ -46,6 +48,20 @@ Dates = Annotated[
 ]
 Encoding = Annotated[str, Option(metavar="NAME", help="The text encoding, such as cp1252.")]
 Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of an xlsx workbook.")]
+
+
+class Command(TyperCommand):
+    """A command that refuses an option given twice, where the last would otherwise win."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(args=list(args))
+        for option in given:
+            takes_one = option.param_type_name == "option" and not option.multiple
+            if takes_one and not getattr(option, "is_flag", False) and given.count(option) > 1:
+                ctx.fail(
+                    f"Option '{option.opts[0]}' takes one value, but was given more than once."
+                )
+        return super().parse_args(ctx, args)
 
 
 def given(**options: Any) -> dict[str, Any]:

@@ -13,7 +13,10 @@ from likewise.cli.terminal import failures, progress, say
 def split(
     table: Annotated[
         Path,
-        Argument(help="CSV, TSV or space-aligned text (also gzipped), parquet or xlsx."),
+        Argument(
+            help="CSV, TSV, space-aligned text or JSON Lines (also gzipped), parquet or a folder "
+            "of it, Arrow, xlsx or ARFF."
+        ),
     ],
     out: Annotated[Path, Option(metavar="DIR", help="The folder for the parts and the report.")],
     target: options.Target = None,

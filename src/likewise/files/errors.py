@@ -3,7 +3,7 @@
 import csv
 import gzip
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +37,12 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return self.worded(str)
+
+    @classmethod
+    def of_all(cls, errors: Sequence["InputError"]) -> "InputError":
+        """One message that lists several faults, so that a user can mend them in one go."""
+        pieces = [piece for error in errors for piece in (". Also, ", *error.args)]
+        return cls(*pieces[1:])
 
 
 @contextmanager

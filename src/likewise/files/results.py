@@ -1,7 +1,8 @@
 """Result tables: parquet files that say what made them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +19,35 @@ _KEY = b"likewise"
 
 def write_result(frame: pd.DataFrame, path: Path, settings: Mapping[str, Any]) -> None:
     """Write a table whole, with its format version, the package version and `settings`."""
-    record = {"format": FORMAT_VERSION, "version": __version__, "settings": settings}
     table = pa.Table.from_pandas(frame, preserve_index=False)
-    metadata = {**table.schema.metadata, _KEY: json.dumps(record, default=str)}
     with atomic(path) as draft:
-        pq.write_table(table.replace_schema_metadata(metadata), draft, compression="zstd")
+        schema = _recording(table.schema, settings, FORMAT_VERSION)
+        pq.write_table(table.replace_schema_metadata(schema.metadata), draft, compression="zstd")
+
+
+@contextmanager
+def result_writer(
+    path: Path, settings: Mapping[str, Any], format_version: int
+) -> Iterator[Callable[[pa.Table], None]]:
+    """`write_result` for a long table of keys, which comes in batches."""
+    with atomic(path) as draft, ExitStack() as stack:
+        writers: list[pq.ParquetWriter] = []
+
+        def write(batch: pa.Table) -> None:
+            if not writers:
+                schema = _recording(batch.schema, settings, format_version)
+                writer = pq.ParquetWriter(
+                    draft, schema, use_dictionary=["part"], compression="zstd"
+                )
+                writers.append(stack.enter_context(writer))
+            writers[0].write_table(batch)
+
+        yield write
+
+
+def _recording(schema: pa.Schema, settings: Mapping[str, Any], format_version: int) -> pa.Schema:
+    record = {"format": format_version, "version": __version__, "settings": settings}
+    return schema.with_metadata({**(schema.metadata or {}), _KEY: json.dumps(record, default=str)})
 
 
 def provenance(path: Path) -> dict[str, Any]:

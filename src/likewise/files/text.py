@@ -1,5 +1,6 @@
 """Text files, plain or gzipped."""
 
+import codecs
 import gzip
 import re
 from collections.abc import Iterable
@@ -28,9 +29,11 @@ def read_lines(path: Path, encoding: str = "utf-8", errors: str = "strict") -> l
         with opener(path, "rt", encoding=encoding, errors=errors, newline="") as file:
             return file.readlines()
     except UnicodeError as error:
+        # Latin-1 reads any bytes, so it is the last resort.
+        likelier = "cp1252" if codecs.lookup(encoding).name == "utf-8" else "latin-1"
         raise InputError(
             f"this is not {encoding} text. Save it as UTF-8, or name its encoding, as in ",
-            Option("encoding", "cp1252"),
+            Option("encoding", likelier),
             " or ",
             Option("encoding", "utf-16"),
         ) from error

@@ -24,7 +24,10 @@ def write_split_report(path: Path, title: str, overview: Overview) -> None:
     # The target first, then the columns that differ most.
     columns = sorted(
         overview.columns,
-        key=lambda c: (c["name"] != overview.roles.target, -c["difference"] if c["used"] else 1),
+        key=lambda c: (
+            c["name"] not in overview.roles.targets,
+            -c["difference"] if c["used"] else 1,
+        ),
     )
     used = [column for column in columns if column["used"]]
     rows = np.sort(sample_of(labels, parts, _HISTOGRAM_ROWS))

@@ -12,7 +12,7 @@ from likewise.files.errors import InputError, Option
 from likewise.files.names import quoted
 from likewise.files.outputs import result_folder
 from likewise.files.tables.joined import read_joined
-from likewise.files.tables.roles import Roles
+from likewise.files.tables.roles import Roles, listed
 from likewise.report.overview import Overview
 from likewise.report.split import write_split_report
 from likewise.split.audit.result import audit
@@ -23,7 +23,7 @@ def audit_files(
     test: Path,
     out: Path | None = None,
     *,
-    target: str | None = None,
+    target: str | Sequence[str] | None = None,
     group: str | None = None,
     ignore: Sequence[str] = (),
     read: Mapping[str, Any] | None = None,
@@ -39,7 +39,7 @@ def audit_files(
         else nullcontext(Path())
     ) as draft:
         show("Reading")
-        both = read_joined(train, test, Roles(target, group, ignore=ignore), **(read or {}))
+        both = read_joined(train, test, Roles(listed(target), group, ignore=ignore), **(read or {}))
         notes = []
         if both.unshared:
             notes.append(f"Left out, as only one table has them: {quoted(both.unshared)}.")

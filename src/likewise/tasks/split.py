@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 
 from likewise.arrays import Floats, Ints
-from likewise.files.ledger import ASSIGNMENT, Previous, write_assignment
+from likewise.files.ledger.entries import ASSIGNMENT, history_path, write_ledger
+from likewise.files.ledger.previous import Previous
 from likewise.files.outputs import result_folder
+from likewise.files.tables import open_table
 from likewise.files.tables.formats import extension
+from likewise.files.tables.loading import load
 from likewise.report.overview import Overview
 from likewise.report.split import write_split_report
 from likewise.split.partition import partition
@@ -33,7 +36,8 @@ def split_to_folder(
     earlier = Previous(previous) if previous else None
     settings = SplitSettings.of(options, earlier)
     names = RECORDS | {part: part + extension(path) for part in settings.sizes}
-    with result_folder(out, list(names.values()), inputs=[path], force=force) as draft:
+    files = [*names.values(), history_path(Path(ASSIGNMENT)).name]
+    with result_folder(out, files, inputs=[path], force=force) as draft:
         outputs = {output: draft / name for output, name in names.items()}
         overview = _split(path, outputs, settings, earlier, show)
     assert overview
@@ -65,19 +69,32 @@ def _split(
 ) -> Overview | None:
     parts = list(settings.sizes)
     show("Reading")
-    table = settings.roles.read(path, **settings.read)
-    roles = settings.roles.resolved(table)
-    if len(table.frame) < len(parts):
-        raise ValueError(f"{path} has too few rows for {len(parts)} parts: {len(table.frame)}")
+    table = open_table(path, **settings.read)
+    try:
+        roles = settings.roles.resolved(table)
+    except ValueError as error:
+        # A name is often not found because the header was not.
+        table.refuse_doubts({})
+        raise error
+    loaded = load(table, roles)
+    if table.rows < len(parts):
+        raise ValueError(f"{path} has too few rows for {len(parts)} parts: {table.rows}")
     for part in parts:
-        table.check_output(outputs[part])
+        table.writer_of(outputs[part])
 
-    show(f"Splitting {len(table.frame):,} rows")
-    pins = previous.pins(table, parts, allow_changes=settings.allow_changes) if previous else None
+    show(f"Splitting {table.rows:,} rows")
+    frame, placed = loaded.frame, None
+    arguments = roles.arguments(frame)
+    if previous:
+        placed = previous.place(table, roles.group, parts, allow_changes=settings.allow_changes)
+        if placed.torn is not None:
+            arguments["groups"] = arguments["groups"].mask(placed.torn)
+    pins = placed.pins if placed else None
+    shares = np.array(list(settings.sizes.values()))
     labels = partition(
-        **roles.arguments(table.frame),
-        sizes=_reachable(np.array(list(settings.sizes.values())), pins).tolist(),
-        stratify=table.frame[roles.stratify] if roles.stratify else None,
+        **arguments,
+        sizes=_reachable(shares, pins).tolist(),
+        stratify=frame[roles.stratify] if roles.stratify else None,
         fixed=pins,
         criterion=settings.criterion,
         folds=settings.folds is not None,
@@ -86,21 +103,30 @@ def _split(
     ).labels
 
     show("Writing")
-    for label, part in enumerate(parts):
-        table.write(labels == label, outputs[part])
+    table.write_parts(labels, [outputs[part] for part in parts])
     if ledger := outputs.get("assignment"):
-        beside = [output.name for output in outputs.values() if output.parent == ledger.parent]
+        files = [*outputs.values(), history_path(ledger)]
+        beside = [file.name for file in files if file.parent == ledger.parent]
         record = {"input": path, "previous": previous and previous.path, "files": beside}
-        write_assignment(ledger, table, parts, labels, settings.record() | record)
+        history = placed.history if placed else None
+        write_ledger(ledger, table, roles.group, parts, labels, settings.record() | record, history)
     if "report" not in outputs:
         return None
 
     show("Auditing")
-    notes = table.notes
-    if pins is not None:
-        kept, new = np.sum(pins >= 0), np.sum(pins < 0)
-        notes.append(f"{kept:,} rows kept their previous part, and {new:,} are new.")
-    overview = audited(table.frame, table.readings, roles, labels, parts, notes)
+    notes = [*table.source.notes, *loaded.notes(roles), *(placed.notes if placed else [])]
+    if roles.group and (alone := frame[roles.group].isna().sum()):
+        notes.append(f"Rows with no {roles.group!r}, each of which stands alone: {alone:,}.")
+    for part, asked, got in zip(
+        parts, shares, np.bincount(labels, minlength=len(parts)) / len(labels), strict=True
+    ):
+        if abs(got - asked) > max(0.2 * asked, 1 / len(labels)):
+            notes.append(
+                f"The sizes are far from those asked for: "
+                f"{part} has {got:.1%} of the rows, not {asked:.1%}."
+            )
+            break
+    overview = audited(frame, loaded.readings, roles, labels, parts, notes)
     write_split_report(outputs["report"], f"Split of {path.name}", overview)
     return overview
 

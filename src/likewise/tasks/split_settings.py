@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
-from likewise.files.ledger import Previous
-from likewise.files.tables.roles import Roles
+from likewise.files.ledger.previous import Previous
+from likewise.files.tables.roles import Roles, listed
 
 MOST_FOLDS = 1000
 _SIZES = ("test_size", "val_size", "folds")
@@ -19,7 +19,7 @@ _CELLS = ("missing", "text", "decimal", "dates")
 class SplitSettings:
     """The options of `likewise split`, and the params of the rule `split_table`."""
 
-    target: str | None = None
+    target: str | Sequence[str] = ()
     group: str | None = None
     stratify: Sequence[str] = ()
     ignore: Sequence[str] = ()
@@ -58,7 +58,7 @@ class SplitSettings:
 
     @property
     def roles(self) -> Roles:
-        return Roles(self.target, self.group, self.stratify, self.ignore)
+        return Roles(listed(self.target), self.group, listed(self.stratify), listed(self.ignore))
 
     @cached_property
     def sizes(self) -> dict[str, float]:

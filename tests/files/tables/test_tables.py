@@ -11,8 +11,10 @@ import pytest
 
 from likewise.files import limits
 from likewise.files.tables import read_table
-from likewise.files.tables.cells.columns import TEXT
+from likewise.files.tables.cells.text import TEXT
 from likewise.files.tables.formats import extension
+from likewise.files.tables.loading import load
+from likewise.files.tables.roles import Roles
 
 CLEAN = "site,flow,count\nOslo,1.5,3\nBern,-2.25,4\nOslo,,5\nRome,8.0,6\n"
 FRAME = pd.DataFrame(
@@ -76,8 +78,8 @@ def test_a_table_as_people_save_it_reads_as_the_clean_one(read, tmp_path, text):
     ("text", "message", "options"),
     [
         (CLEAN + "Total,7.25,18\n", "line 6 says 'Total'.*skip=.6", {"skip": [6]}),
-        (CLEAN.replace("t\n", "t\n,l/s,n\n"), "line 2 has 'l/s' among numbers", {"skip": [2]}),
-        (CLEAN.replace("t\n", "t\n,-,-\n"), "line 2 has dashes", {"skip": [2]}),
+        (CLEAN.replace("t\n", "t\n,l/s,n\n"), "line 2 has words.*'l/s'.*skip=.2", {"skip": [2]}),
+        (CLEAN.replace("t\n", "t\n,-,-\n"), "line 2 has words.*'-'", {"skip": [2]}),
         (CLEAN.replace("Rome", "Pisa,1\nRome"), "line 5 has 2 cells.*skip=.5", {"skip": [5]}),
         (CLEAN.replace("Bern", "a,1,2,3\nBern"), "line 3 has 4 cells", {"skip": [3]}),
         (CLEAN.replace(",,", ",Bad,"), "'flow', line 4 has 'Bad'.*`missing`", {"missing": ["bad"]}),
@@ -87,7 +89,7 @@ def test_a_table_as_people_save_it_reads_as_the_clean_one(read, tmp_path, text):
             {"decimal": ","},
         ),
         (CLEAN.encode("utf-16"), "not utf-8 text.*encoding=", {"encoding": "utf-16"}),
-        ("where,what,many\n" + CLEAN, "line 2 has 'flow' among numbers", {"header": 2}),
+        ("where,what,many\n" + CLEAN, "line 2 has words.*'flow'", {"header": 2}),
     ],
 )
 def test_a_doubt_is_refused_and_an_option_settles_it(read, text, message, options):
@@ -145,8 +147,11 @@ def test_a_quote_left_open_on_the_last_line(read):
 
 
 def test_notes_tell_of_lines_left_out_and_of_values_that_look_alike(read):
-    assert read(CLEAN).notes == []
-    title, alike = read("Flows\n" + CLEAN.replace("Bern", "OSLO.")).notes
+    def notes(table):
+        return [*table.source.notes, *load(table, Roles()).notes(Roles())]
+
+    assert notes(read(CLEAN)) == []
+    title, alike = notes(read("Flows\n" + CLEAN.replace("Bern", "OSLO.")))
     assert "line 2" in title
     assert "'Oslo', 'OSLO.'" in alike
 
@@ -196,10 +201,9 @@ def test_spellings_of_numbers(column, cells):
     ],
 )
 def test_numbers_are_never_quietly_categories(column, cells):
-    with pytest.raises(ValueError, match="among numbers"):
+    with pytest.raises(ValueError, match=r"among numbers|units differ"):
         column(*cells)
     assert column(*cells, text=["X"]).tolist() == list(cells)
-    assert column(*cells, lenient=["X"]).tolist() == list(cells)
 
 
 def test_thousands_or_decimals_follow_the_other_columns_or_are_asked_for(read, column):

@@ -1,21 +1,21 @@
 """How a table is written, where the file itself leaves a doubt."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from likewise.files.names import find_name
 
 _CHOICES = {"decimal": (".", ","), "dates": ("day-first", "month-first")}
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The options of `read_table`. All but `lenient` are command-line options too."""
+    """The options of `read_table`. They are command-line options too."""
 
     missing: Sequence[str] = ()
     """Further cells that mean no value, such as -200."""
     text: Sequence[str] = ()
     """Columns to read as text whatever they look like."""
-    lenient: Sequence[str] = ()
-    """Columns that are text if they fit no other type, as suits ids and ignored columns."""
     header: int | None = None
     """The line of the column names, counted from 1. 0 says that there is none."""
     skip: Sequence[int] = ()
@@ -37,3 +37,7 @@ class ReadOptions:
             raise ValueError(
                 f"separator must be one character, 'tab' or 'space', not {self.separator!r}"
             )
+
+    def for_columns(self, names: Sequence[str]) -> "ReadOptions":
+        """The same options, with columns named exactly as in `names`."""
+        return replace(self, text=[find_name(name, names) for name in self.text])

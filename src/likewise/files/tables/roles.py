@@ -2,64 +2,66 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from likewise.files.errors import InputError, Option
-from likewise.files.tables import Table, read_table
+from likewise.files.tables.table import Table
 
 
 @dataclass(frozen=True)
 class Roles:
-    """TypedColumn names as the user typed them. Any other column is a feature."""
+    """Column names as the user typed them. Any other column is a feature."""
 
-    target: str | None = None
+    targets: Sequence[str] = ()
     group: str | None = None
     stratify: Sequence[str] = ()
     ignore: Sequence[str] = ()
-
-    def read(self, path: Path, **options: Any) -> Table:
-        """Read a table, with no questions about the type of a column that needs none."""
-        lenient = [*self.ignore, *([self.group] if self.group else [])]
-        return read_table(path, lenient=lenient, **options)
+    time: str | None = None
 
     def resolved(self, table: Table) -> "Roles":
-        """The same roles under the names that `table.frame` has."""
-        roles = Roles(
-            None if self.target is None else table.column(self.target),
-            None if self.group is None else table.column(self.group),
-            list(dict.fromkeys(map(table.column, self.stratify))),
-            list(dict.fromkeys(map(table.column, self.ignore))),
+        """The same roles under the names that the table has."""
+
+        def found(names: Sequence[str]) -> list[str]:
+            return list(dict.fromkeys(map(table.column, names)))
+
+        group, time = (
+            None if name is None else table.column(name) for name in (self.group, self.time)
         )
-        if roles.target in (roles.group, *roles.ignore) and roles.target is not None:
-            raise ValueError(f"the target {roles.target!r} cannot also be ignored or the group")
-        for name in filter(None, (roles.target, roles.group, *roles.stratify)):
-            if table.frame[name].isna().all():
-                raise ValueError(f"{table.path}: column {name!r} has no values")
-        if set(table.frame) <= {roles.target, roles.group, *roles.ignore}:
-            raise InputError(
-                f"{table.path} has no column to compare beside the target, the group and those "
-                "ignored. If its columns ran together, name the ",
-                Option("separator"),
-            )
+        roles = Roles(found(self.targets), group, found(self.stratify), found(self.ignore), time)
+        for target in roles.targets:
+            if target in (group, time, *roles.ignore):
+                raise ValueError(
+                    f"the target {target!r} cannot also be ignored, the group or the time"
+                )
         return roles
+
+    @property
+    def not_features(self) -> list[str]:
+        return [*self.targets, *self.ignore, *([self.group] if self.group else [])]
 
     def arguments(self, frame: pd.DataFrame) -> dict[str, Any]:
         """`X`, `y` and `groups`, as `partition` and `audit` take them. The roles are resolved."""
+        X, targets = frame.drop(columns=self.not_features), list(self.targets)
         return {
-            "X": frame.drop(columns=list(filter(None, (self.target, self.group, *self.ignore)))),
-            "y": frame[self.target] if self.target else None,
+            "X": X if X.shape[1] else np.zeros((len(frame), 1)),
+            "y": frame[targets[0] if len(targets) == 1 else targets] if targets else None,
             "groups": frame[self.group] if self.group else None,
         }
 
     def of(self, name: str) -> str:
         """The roles of a column in words, or nothing for a feature."""
         holders = {
-            "target": [self.target],
+            "target": self.targets,
             "group": [self.group],
+            "time": [self.time],
             "strata": self.stratify,
             "ignored": self.ignore,
         }
         return ", ".join(role for role, names in holders.items() if name in names)
+
+
+def listed(names: str | Sequence[str] | None) -> list[str]:
+    """One name or several, as a list."""
+    return [names] if isinstance(names, str) else list(names or ())

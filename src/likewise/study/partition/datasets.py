@@ -5,17 +5,20 @@ from typing import Any
 
 import pandas as pd
 
-from likewise.files.tables.roles import Roles
+from likewise.files.tables import open_table
+from likewise.files.tables.loading import load
+from likewise.files.tables.roles import Roles, listed
 from likewise.study.partition.pools import as_pool
 
 _FEWEST_ROWS = 20
 
 
 def read_pool(*, spec: dict[str, Any], file: Path) -> dict[str, pd.DataFrame]:
-    roles = Roles(spec.get("target"), spec.get("group"), ignore=spec["ignore"])
-    table = roles.read(file, **spec["read"])
+    table = open_table(file, **spec["read"])
+    roles = Roles(listed(spec.get("target")), spec.get("group"), ignore=spec["ignore"])
     roles = roles.resolved(table)
-    pool = as_pool(table.frame.drop(columns=list(roles.ignore)), roles.target, roles.group)
+    frame = load(table, roles).frame.drop(columns=list(roles.ignore))
+    pool = as_pool(frame, next(iter(roles.targets), None), roles.group)
     if len(pool) < _FEWEST_ROWS:
         raise ValueError(f"{file} has {len(pool)} usable rows, and the study needs {_FEWEST_ROWS}")
     return {"pool": pool}

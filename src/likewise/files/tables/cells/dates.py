@@ -2,12 +2,11 @@
 
 import re
 from itertools import product
+from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-
-from likewise.files.errors import InputError, Option
 
 _CLOCK = (
     r"(?P<hour>\d{1,2})[:.](?P<minute>[0-5]\d)(?:[:.](?P<second>[0-5]\d(?:\.\d+)?))?"
@@ -25,21 +24,28 @@ _CLEAR = ["%Y %m %d", "%Y %b %d"] + [
     for month, year in product(_MONTH_NAMES, _YEARS)
     for day in (f"%d {month}", f"{month} %d")
 ]
+_PROBE = 20
 _ORDERS = {"day-first": "%d %m", "month-first": "%m %d"}
 
 
-def to_dates(cells: pa.Array, order: str | None) -> pd.Series | None:
-    """Read cells that all match DATE, or give None if they are not days after all.
+class Dates(NamedTuple):
+    values: pa.Array
+    """Null where a cell is no date in the order that was asked for, or that fits most cells."""
+    possible: pa.Array
+    """Whether each cell is a date in the order that fits most cells."""
+    ambiguous: str | None
+    """A cell that is another date in the other order, if nothing settles which is meant."""
 
-    Times with a zone are given in UTC. Raises ValueError if day and month cannot be told apart.
-    """
-    fields = pc.extract_regex(cells, DATE)
+
+def to_dates(cells: pa.Array, order: str | None) -> Dates:
+    """Read cells that match DATE or are null. Times with a zone are given in UTC."""
+    fields = pc.extract_regex(cells.fill_null(cells.drop_null()[0]), DATE)
     days = pc.struct_field(fields, "day").dictionary_encode()
-    calendar = _calendar(days.dictionary.to_pylist(), order)
-    if calendar is None:
-        return None
+    calendar, likeliest, ambiguous = _calendar(days.dictionary.to_pylist(), order)
     dates = pa.array(calendar.as_unit("us")).take(days.indices).to_pandas()
-    return dates + _since_midnight(fields) - _zone_offsets(pc.struct_field(fields, "zone"))
+    dates = dates + _since_midnight(fields) - _zone_offsets(pc.struct_field(fields, "zone"))
+    possible = pc.and_(pa.array(likeliest.notna()).take(days.indices), cells.is_valid())
+    return Dates(pc.if_else(cells.is_valid(), pa.array(dates), None), possible, ambiguous)
 
 
 def to_times(cells: pa.Array) -> pd.Series:
@@ -47,38 +53,46 @@ def to_times(cells: pa.Array) -> pd.Series:
     return _since_midnight(pc.extract_regex(cells, TIME))
 
 
-def _calendar(days: list[str], order: str | None) -> pd.DatetimeIndex | None:
+def _calendar(
+    days: list[str], order: str | None
+) -> tuple[pd.DatetimeIndex, pd.DatetimeIndex, str | None]:
+    """The days in `order`, the days in the order that fits most, and one that is ambiguous."""
     spaced = pd.Index([re.sub("[-/., ]+", " ", day) for day in days])
     # 1.2.10 is a version, not a date.
     if re.fullmatch(r"\d{1,3}\.\d+\.\d{1,3}", days[0]) and len(days[0]) != len("01.02.10"):
-        return None
-    if (clear := _parsed(spaced, _CLEAR)) is not None:
-        return clear
+        none = _parsed(spaced, [])
+        return none, none, None
+    clear = _parsed(spaced, _CLEAR)
     readings = {
-        name: dates
+        name: _parsed(spaced, [f"{pattern} {year}" for year in _YEARS])
         for name, pattern in _ORDERS.items()
-        if (dates := _parsed(spaced, [f"{pattern} {year}" for year in _YEARS])) is not None
     }
-    if len(readings) < 2:
-        return next(iter(readings.values()), None)
-    differ = readings["day-first"] != readings["month-first"]
-    if order is None and "." not in days[0] and differ.any():
-        raise InputError(
-            f"{days[differ.argmax()]!r} may have the day or the month first. Say which with ",
-            Option("dates", "day-first"),
-            " or ",
-            Option("dates", "month-first"),
-        )
-    return readings[order or "day-first"]
+    likeliest = max([clear, *readings.values()], key=_count)
+    if likeliest is clear:
+        return clear, clear, None
+    if order:
+        return readings[order], likeliest, None
+    first, second = readings.values()
+    differ = (first != second) & first.notna() & second.notna()
+    # With full stops, the day comes first wherever they are used.
+    ambiguous = _count(first) == _count(second) and "." not in days[0] and differ.any()
+    return likeliest, likeliest, days[differ.argmax()] if ambiguous else None
 
 
-def _parsed(days: pd.Index, patterns: list[str]) -> pd.DatetimeIndex | None:
+def _parsed(days: pd.Index, patterns: list[str]) -> pd.DatetimeIndex:
+    """The days by the pattern that reads most of them."""
+    best = pd.DatetimeIndex([pd.NaT] * len(days))
+    probe = days[:: len(days) // _PROBE + 1]
     for pattern in patterns:
-        if pd.to_datetime(days[:1], format=pattern, errors="coerce").notna().all():
-            dates = pd.to_datetime(days, format=pattern, errors="coerce")
-            if dates.notna().all():
-                return dates
-    return None
+        if _count(best) < len(days) and _count(
+            pd.to_datetime(probe, format=pattern, errors="coerce")
+        ):
+            best = max(best, pd.to_datetime(days, format=pattern, errors="coerce"), key=_count)
+    return best
+
+
+def _count(days: pd.DatetimeIndex) -> int:
+    return int(days.notna().sum())
 
 
 def _since_midnight(fields: pa.StructArray) -> pd.Series:

@@ -1,12 +1,15 @@
 """Numbers as people and spreadsheets write them."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+EXACT = 2**53
+"""From here on, floats skip whole numbers."""
 _GAP = "[ '’\u00a0\u202f\u2009]"
 _CURRENCY = "[$€£¥₹]"
 _UNIT = rf"^{_CURRENCY} ?|[ \x{{a0}}]?(%|{_CURRENCY}|°[CF]?)$| [\pL][\pL/²³]{{0,5}}$"
@@ -18,6 +21,7 @@ _PATTERNS = {
 # Typographic signs, and negative numbers as accountants write them.
 _SIGNS = [("^[−–]", "-"), (r"^\((.+)\)$", r"-\1"), (r"^(.*\d)-$", r"-\1")]
 _PROBE = 50
+_PLAIN = (pa.int64(), pa.float64())
 
 
 class Digits(NamedTuple):
@@ -27,9 +31,9 @@ class Digits(NamedTuple):
     unit: str
 
 
-def plain_numbers(cells: pa.Array) -> pa.Array | None:
+def plain_numbers(cells: pa.Array, kinds: Sequence[pa.DataType] = _PLAIN) -> pa.Array | None:
     """The cells as integers or floats if all are written as programs write them. This is fast."""
-    for kind in (pa.int64(), pa.float64()):
+    for kind in kinds:
         with suppress(pa.ArrowInvalid):
             # A cast that fails is slow, so a few cells go first.
             cells[:_PROBE].cast(kind)
@@ -49,11 +53,16 @@ def digits(cells: pa.Array) -> Digits:
     for pattern, replacement in _SIGNS:
         cells = pc.replace_substring_regex(cells, pattern, replacement)
     cells = pc.replace_substring_regex(cells, f"^-({_CURRENCY})", r"\1-")
-    found = pc.extract_regex(cells, "(?P<unit>" + re.sub(r"\((?!\?)", "(?:", _UNIT) + ")")
-    units = pc.utf8_trim_whitespace(pc.struct_field(found, "unit")).filter(cells.is_valid())
-    if len(units) and not units.null_count and pc.count_distinct(units).as_py() == 1:
-        return Digits(without_units(cells), units[0].as_py())
+    found = units(cells).filter(cells.is_valid())
+    if len(found) and not found.null_count and pc.count_distinct(found).as_py() == 1:
+        return Digits(without_units(cells), found[0].as_py())
     return Digits(cells, "")
+
+
+def units(cells: pa.Array) -> pa.Array:
+    """Each cell's unit, or null."""
+    found = pc.extract_regex(cells, "(?P<unit>" + re.sub(r"\((?!\?)", "(?:", _UNIT) + ")")
+    return pc.utf8_trim_whitespace(pc.struct_field(found, "unit"))
 
 
 def without_units(cells: pa.Array) -> pa.Array:

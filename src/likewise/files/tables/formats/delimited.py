@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
@@ -10,12 +11,14 @@ import pyarrow.csv
 
 from likewise.arrays import Ints
 from likewise.files import limits
+from likewise.files.tables.formats.lines import Lines
 from likewise.files.tables.formats.sheet import Sheet
 from likewise.files.tables.grid import Row, find_grid
 from likewise.files.tables.options import ReadOptions
-from likewise.files.text import BOM, read_lines, sniff_separator, write_lines
+from likewise.files.text import sniff_separator
 
 _BLOCK_BYTES = 2**22
+_SAMPLE_LINES = 40
 _SEPARATORS = {"tab": "\t", "space": " "}
 
 
@@ -23,16 +26,11 @@ class Delimited(Sheet):
     """A text table that keeps its lines, so that they can be written again as they were."""
 
     def __init__(self, path: Path, options: ReadOptions) -> None:
-        self._encoding = options.encoding
-        self._lines = read_lines(path, options.encoding) or [""]
-        self._mark = BOM if self._lines[0].startswith(BOM) else ""
-        self._lines[0] = self._lines[0].removeprefix(BOM)
-        if not self._lines[-1].endswith(("\r", "\n")):
-            self._lines[-1] += "\r\n" if self._lines[0].endswith("\r\n") else "\n"
+        self._lines = Lines(path, options.encoding)
         self._broken: dict[int, str] = {}
         """By its first line, the text of each row that has a quoted line break."""
         given = options.separator
-        self.separator = _SEPARATORS.get(given, given) if given else sniff_separator(self._lines)
+        self.separator = _SEPARATORS.get(given, given) if given else _separator(self._lines)
         grid = find_grid(self._rows(), options, read_at_once=self._regular_rows)
         super().__init__(grid, options, self.separator)
 
@@ -40,7 +38,7 @@ class Delimited(Sheet):
         header = [self.grid.header] if self.grid.header else []
         lines = header + self.grid.lines[rows].tolist()
         chosen = [self._broken.get(line) or self._lines[line - 1] for line in lines]
-        write_lines(path, [self._mark, *chosen], self._encoding)
+        self._lines.write(chosen, path)
 
     def _regular_rows(self, header: int, width: int) -> pa.Table | None:
         """Arrow's parser is several times as fast, but takes only rows of one line and width."""
@@ -73,7 +71,7 @@ class Delimited(Sheet):
         aligned = self.separator == " "
         csv.field_size_limit(2**31 - 1)
         reader = csv.reader(
-            (line.strip() + "\n" for line in lines) if aligned else lines,
+            (line.strip().replace("\t", " ") + "\n" for line in lines) if aligned else lines,
             delimiter=self.separator,
             skipinitialspace=True,
         )
@@ -93,3 +91,19 @@ class Delimited(Sheet):
             next(csv.reader([record], delimiter=self.separator, skipinitialspace=True, strict=True))
         except csv.Error as error:
             raise ValueError(f"a quote on line {line} is not closed") from error
+
+
+def _separator(lines: list[str]) -> str:
+    """Tabs count as spaces where that gives every line the same width, and tabs alone do not."""
+    sniffed = sniff_separator(lines)
+    if sniffed != "\t":
+        return sniffed
+    sample = [line.strip("\r\n") for line in islice(filter(str.strip, lines), _SAMPLE_LINES)]
+    spaced = (line.strip().replace("\t", " ") for line in sample)
+    widths = set(map(len, csv.reader(spaced, delimiter=" ", skipinitialspace=True)))
+    tabs = {line.count("\t") for line in sample}
+    return (
+        " "
+        if len(widths) == 1 < len(tabs) and min(widths) > 1 + sample[-1].count("\t")
+        else sniffed
+    )

@@ -1,45 +1,24 @@
-"""Parquet tables, whose columns come with their types."""
+"""A parquet file, written back with its schema and its compression."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from likewise.arrays import Ints
 from likewise.files import limits
-from likewise.files.names import distinct_names, find_name
-from likewise.files.tables.cells.columns import TEXT, TypedColumn, type_columns, without_markers
-from likewise.files.tables.cells.numbers import digits
-from likewise.files.tables.formats.source import Source
-from likewise.files.tables.grid import Grid
+from likewise.files.tables.formats.stored import BATCH_BYTES, Stored, is_opaque, parquet_writer
 from likewise.files.tables.options import ReadOptions
+from likewise.files.tables.views import bytes_of
 
-_STRINGS = (pa.string(), pa.large_string(), pa.string_view())
-_BYTES = (pa.binary(), pa.large_binary(), pa.binary_view())
-_ROW_LABELS = "__index_level_"
-_READINGS = {"b": "true or false", "M": "date", "m": "duration"} | dict.fromkeys("iuf", "number")
-_LEADING_ZERO_OR_ZONE = r"^0[\dxX]\w*$|:\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d:?\d\d)$"
-
-
-class Parquet(Source):
-    def __init__(self, path: Path, options: ReadOptions) -> None:
-        self._stored, self._options = read_parquet(path), options
-
-    def columns(self) -> dict[str, TypedColumn]:
-        return _typed_columns(self._stored, self._options)
-
-    def write(self, rows: Ints, path: Path) -> None:
-        pq.write_table(self._stored.take(rows), path, compression="zstd")
-
-    def as_arrow(self, frame: pd.DataFrame) -> pa.Table:
-        return self._stored
+_CODECS = {"UNCOMPRESSED": "none", "LZ4_RAW": "lz4", "UNKNOWN": "lz4", "LZO": "snappy"}
+_READ_BUFFER = 2**20
+_PROBE_ROWS = 64
 
 
 def read_parquet(path: Path) -> pa.Table:
+    """All of a small file."""
     with path.open("rb") as file:
         source = pq.ParquetFile(file)
         rows, columns = source.metadata.num_rows, source.metadata.num_columns
@@ -50,60 +29,108 @@ def read_parquet(path: Path) -> pa.Table:
         return source.read()
 
 
-def _typed_columns(stored: pa.Table, options: ReadOptions) -> dict[str, TypedColumn]:
-    """The columns that can be compared. Lists, bytes and pandas' row labels only ride along."""
-    names = distinct_names(stored.column_names)
-    text = {find_name(name, names) for name in options.text}
-    columns = {}
-    for name, cells in zip(names, stored.columns, strict=True):
-        if pa.types.is_nested(cells.type) or cells.type in _BYTES or name.startswith(_ROW_LABELS):
-            continue
-        if cells.type in _STRINGS:
-            columns[name] = _from_strings(name, cells, options, as_text=name in text)
-            continue
-        values = without_markers(_series(cells), options.missing)
-        if name in text:
-            values = values.astype(TEXT)
-        columns[name] = TypedColumn(values, _READINGS.get(values.dtype.kind, "text"))
-    return columns
+class Parquet(Stored):
+    def __init__(self, path: Path, options: ReadOptions) -> None:
+        self._path, self._int96_unit = path, "ns"
+        with path.open("rb") as file:
+            self._metadata = pq.read_metadata(file)
+        leaves = list(self._metadata.schema)
+        self._int96 = [leaf.path for leaf in leaves if leaf.physical_type == "INT96"]
+        if self._int96 and not self._fits_nanoseconds():
+            self._int96_unit = "us"
+            self._check_nanoseconds()
+        with self._opened() as source:
+            stored = source.schema_arrow
+            first = (
+                next(source.iter_batches(_PROBE_ROWS), None) if self._metadata.num_rows else None
+            )
+        super().__init__(stored, self._metadata.num_rows, self._read, options)
+        self._stored_names = stored.names
+        self._row_bytes = [bytes_of(cells) / len(first) for cells in first] if first else []
+        compared = (not is_opaque(kind) for kind in stored.types)
+        self.streamed_bytes = int(
+            self.rows * sum(w for w, c in zip(self._row_bytes, compared, strict=False) if c)
+        )
+
+    def _read(self, places: Sequence[int]) -> Iterator[pa.Table]:
+        if not self.rows:
+            return
+        names = self._stored_names
+        # Arrow selects by name, and takes a full stop for a step into a struct.
+        by_name = len(set(names)) == len(names) and not any("." in name for name in names)
+        read = places if by_name else range(len(names))
+        size = max(1, int(BATCH_BYTES / sum(self._row_bytes[place] for place in read)))
+        with self._opened() as source:
+            for batch in self._in_batches(
+                source, size, [names[at] for at in read] if by_name else None
+            ):
+                yield batch if by_name else batch.select(list(places))
+
+    def writer(self, path: Path) -> Any:
+        group = self._metadata.row_group(0)
+        chunks = [group.column(leaf) for leaf in range(group.num_columns)]
+        codecs = {
+            c.path_in_schema: _CODECS.get(c.compression, c.compression.lower()) for c in chunks
+        }
+        # A dictionary of numbers that seldom repeat costs time and room.
+        coded = [
+            chunk.path_in_schema
+            for chunk in chunks
+            if chunk.physical_type == "BYTE_ARRAY"
+            or chunk.total_uncompressed_size < 4 * chunk.num_values
+        ]
+        typed_stamps = any(leaf.logical_type.type == "TIMESTAMP" for leaf in self._metadata.schema)
+        return parquet_writer(
+            path,
+            self.schema,
+            compression=codecs if len(set(codecs.values())) > 1 else codecs.popitem()[1],
+            use_dictionary=coded,
+            use_deprecated_int96_timestamps=bool(self._int96) and not typed_stamps,
+        )
+
+    def _in_batches(self, source: pq.ParquetFile, size: int, columns: Any) -> Iterator[Any]:
+        """Row group by row group, as Arrow cannot read nested categories across two."""
+        pending: list[pa.RecordBatch] = []
+        for group in range(source.num_row_groups):
+            for batch in source.iter_batches(size, [group], columns):
+                pending.append(batch)
+                if 2 * sum(map(len, pending)) >= size:
+                    yield pa.Table.from_batches(pending)
+                    pending = []
+        if pending:
+            yield pa.Table.from_batches(pending)
+
+    def _opened(self, unit: str | None = None) -> pq.ParquetFile:
+        return pq.ParquetFile(
+            self._path,
+            buffer_size=_READ_BUFFER,
+            pre_buffer=False,
+            coerce_int96_timestamp_unit=unit or self._int96_unit,
+        )
+
+    def _int96_ticks(self, *units: str) -> Iterator[list[Any]]:
+        """Spark's and Hive's old timestamps, read in each of these units."""
+        files = [self._opened(unit) for unit in units]
+        for leaf in self._int96:
+            for batches in zip(*(file.iter_batches(columns=[leaf]) for file in files), strict=True):
+                yield [
+                    _leaf(batch.column(0)).cast(pa.int64()).drop_null().to_numpy()
+                    for batch in batches
+                ]
+
+    def _fits_nanoseconds(self) -> bool:
+        """Nanoseconds since 1970 overflow outside the years 1677 to 2262."""
+        return all((ns // 10**6 == ms).all() for ns, ms in self._int96_ticks("ns", "ms"))
+
+    def _check_nanoseconds(self) -> None:
+        if any((ns != us * 1000).any() for ns, us in self._int96_ticks("ns", "us")):
+            raise ValueError(
+                "its INT96 timestamps have both nanoseconds and years outside 1677 to 2262, which "
+                "Arrow cannot hold together. Save them as microseconds"
+            )
 
 
-def typed_table(cells: pa.Table, frame: pd.DataFrame) -> pa.Table:
-    """Text cells under the types of `frame`, but as text wherever a type would lose something."""
-    columns = {}
-    for name, written in zip(cells.column_names, cells.columns, strict=True):
-        values = frame[name]
-        if values.dtype == TEXT or _loses(written, values):
-            columns[name] = pc.if_else(pc.equal(written, ""), None, written)
-        else:
-            columns[name] = pa.array(values)
-    return pa.table(columns)
-
-
-def _loses(written: pa.ChunkedArray, values: pd.Series) -> bool:
-    """Whether typing dropped leading zeros, a time zone or a unit."""
-    cells = pc.utf8_trim_whitespace(written.filter(pa.array(values.notna()))).combine_chunks()
-    unit = values.dtype.kind in "iuf" and digits(cells[:1]).unit
-    return bool(unit or pc.match_substring_regex(cells, _LEADING_ZERO_OR_ZONE).true_count)
-
-
-def _series(cells: pa.ChunkedArray) -> pd.Series:
-    if pa.types.is_decimal(cells.type):
-        cells = cells.cast(pa.float64())
-    elif pa.types.is_time(cells.type):
-        cells = cells.cast(pa.time64("ns")).cast(pa.int64()).cast(pa.duration("ns"))
-    elif isinstance(cells.type, pa.UuidType | pa.FixedSizeBinaryType):
-        return cells.to_pandas().map(str, na_action="ignore")
-    values = cells.to_pandas(date_as_object=False)
-    if cells.null_count and pa.types.is_boolean(cells.type):
-        return values.astype("boolean")
-    return values
-
-
-def _from_strings(
-    name: str, cells: pa.ChunkedArray, options: ReadOptions, as_text: bool
-) -> TypedColumn:
-    """Numbers and dates are often stored as strings. In doubt, the stored type holds."""
-    table = pa.table({name: cells.cast(pa.large_string()).fill_null("").combine_chunks()})
-    options = replace(options, text=[name] if as_text else [], lenient=[name])
-    return type_columns(Grid(table, 0, np.arange(len(table))), options, None)[name]
+def _leaf(cells: pa.Array) -> pa.Array:
+    while pa.types.is_nested(cells.type):
+        cells = cells.field(0) if pa.types.is_struct(cells.type) else cells.values
+    return cells

@@ -1,33 +1,49 @@
 """What a format must be able to do."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import pandas as pd
+import numpy as np
 import pyarrow as pa
 
 from likewise.arrays import Ints
+from likewise.files.errors import InputError
 from likewise.files.tables.cells.columns import TypedColumn
-from likewise.files.tables.options import ReadOptions
 
 
 class Source(ABC):
-    """An opened table."""
+    """An opened table. A format's class is called with a path and the `ReadOptions`."""
 
-    header = 0
-    """The line of the column names, or 0."""
+    rows: int
+    names: list[str]
+    """The tidied names of all columns."""
+    opaque: Sequence[str] = ()
+    """The columns of bytes, lists and the like, which can only be equal or not."""
+    doubts: Sequence[InputError] = ()
+    """About which lines are rows."""
+    notes: Sequence[str] = ()
+    """What a user should know of the reading, in sentences."""
+    streamed_bytes = 0
+    """The memory that the other columns would take, if the table is not held in memory anyway."""
 
     @abstractmethod
-    def __init__(self, path: Path, options: ReadOptions) -> None: ...
+    def batches(self, names: Sequence[str]) -> Iterator[pa.Table]:
+        """These columns' cells as they are written, some rows at a time."""
 
     @abstractmethod
-    def columns(self) -> dict[str, TypedColumn]:
-        """The columns that can be compared."""
+    def typed(self, cells: pa.Table) -> dict[str, TypedColumn]:
+        """Type cells from `batches`, none of them opaque."""
 
     @abstractmethod
     def write(self, rows: Ints, path: Path) -> None:
         """Write these rows as they were."""
 
+    def write_parts(self, labels: Ints, paths: Sequence[Path]) -> None:
+        """Write the rows of label 0 to the first path, and so on."""
+        for label, path in enumerate(paths):
+            self.write(np.flatnonzero(labels == label), path)
+
     @abstractmethod
-    def as_arrow(self, frame: pd.DataFrame) -> pa.Table:
-        """What to write where parquet is asked for. `frame` holds the typed columns."""
+    def as_parquet(self) -> "Source":
+        """The same table, to be written as parquet."""

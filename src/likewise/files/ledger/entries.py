@@ -1,0 +1,140 @@
+"""A ledger's files: assignment.parquet for the table's rows, and a history of those that left."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from likewise.arrays import Bools, Ints
+from likewise.files.ledger.edits import decimals
+from likewise.files.results import result_writer
+from likewise.files.tables.identity import salted_columns
+from likewise.files.tables.table import Table
+
+ASSIGNMENT = "assignment.parquet"
+FORMAT = 2
+NEW = -1
+GAP = "gap"
+"""The part of rows that are in no part."""
+KEYS = ["fingerprint", "rough", "group", "rough_group"]
+# Each costs 4 bytes. A larger table has them for evenly spaced rows only.
+_MOST_DIGESTS = 2_000_000
+
+
+@dataclass(frozen=True)
+class History:
+    """Rows that were placed once and are not in the table now."""
+
+    entries: pa.Table
+    """Their `part` and KEYS, and in `era` their place in `eras`."""
+    eras: list[dict[str, Any]]
+    """The `columns` that keys were made of, and the `format` that made them."""
+
+
+class Entries:
+    """All that a ledger remembers. The `last` rows of its table come first, and are of era 0."""
+
+    def __init__(
+        self,
+        batches: Iterable[Any],
+        last: int,
+        history: pa.Table | None,
+        eras: list[dict[str, Any]],
+        parts: Sequence[str],
+        decimals: dict[str, int],
+    ) -> None:
+        self.last, self.eras, self.decimals = last, eras, decimals
+        count = last + (len(history) if history else 0)
+        self.labels, self.era = np.zeros((2, count), np.int16)
+        # Pages of zeros that are never written to take no memory.
+        self.keys = {key: np.zeros(count, np.uint64) for key in KEYS}
+        digested, digests, start = [np.empty(0, int)], [], 0
+        for batch in chain(batches, history.to_batches() if history else []):
+            here = slice(start, start := start + len(batch))
+            labels = pc.index_in(batch["part"], pa.array(parts))
+            if labels.null_count:
+                lost = batch["part"].filter(labels.is_null())[0].as_py()
+                raise ValueError(f"the previous split has a part {lost!r}, which this one lacks")
+            self.labels[here] = labels
+            for key in set(KEYS) & set(batch.schema.names):
+                if (values := batch[key].to_numpy()).any():
+                    self.keys[key][here] = values.view(np.uint64)
+            if "era" in batch.schema.names:
+                self.era[here] = batch["era"].to_numpy() + 1
+            if "cells" in batch.schema.names:
+                sampled = np.flatnonzero(pc.binary_length(batch["cells"]))
+                digested.append(here.start + sampled)
+                digests += batch["cells"].take(sampled).to_pylist()
+        self.digested = np.concatenate(digested)
+        """The rows that have `digests`, one for each of their cells."""
+        self.digests = np.frombuffer(b"".join(digests), "<u4")
+
+    def history(self, absent: Bools, parts: Sequence[str]) -> History:
+        """What the next ledger must remember beside its own rows."""
+        eras: list[dict[str, Any]] = []
+        renumbered = np.zeros(len(self.eras), np.int16)
+        for number in np.unique(self.era[absent]):
+            eras += [self.eras[number]] * (self.eras[number] not in eras)
+            renumbered[number] = eras.index(self.eras[number])
+        keys = {key: values[absent].view(np.int64) for key, values in self.keys.items()}
+        placed = {"part": pa.array(parts).take(self.labels[absent])}
+        return History(pa.table(placed | keys | {"era": renumbered[self.era[absent]]}), eras)
+
+
+def history_path(assignment: Path) -> Path:
+    return assignment.with_suffix(".history.parquet")
+
+
+def write_ledger(
+    path: Path,
+    table: Table,
+    group: str | None,
+    parts: Sequence[str],
+    labels: Ints,
+    settings: Mapping[str, Any],
+    history: History | None = None,
+) -> None:
+    record = {**settings, "columns": table.names, "grouped_by": group, "decimals": decimals(table)}
+    if history and len(history.entries):
+        record["eras"] = history.eras
+        with result_writer(history_path(path), record, FORMAT) as write:
+            write(history.entries)
+    with result_writer(path, record, FORMAT) as write:
+        start = 0
+        for keys in entries_of(table, group):
+            rows = np.arange(start, start := start + len(keys))
+            placed = {"row": rows, "part": pa.array(parts).take(labels[rows])}
+            write(pa.table(placed | dict(zip(keys.column_names, keys.columns, strict=True))))
+
+
+def entries_of(table: Table, group: str | None) -> Iterator[pa.Table]:
+    """Each row's KEYS, and in `cells` a digest of each cell, by which an edited row is known."""
+    step, start = -(-table.rows * len(table.names) // _MOST_DIGESTS), 0
+    for cells in table.batches(table.names):
+        sums, groups = np.zeros((2, 2, len(cells)), np.uint64)
+        sampled = slice(-start % step, None, step)
+        digests = []
+        for name, keys in zip(table.names, salted_columns(table, cells), strict=True):
+            for total, key in zip(sums, keys, strict=True):
+                total += key
+            digests.append(keys.rough[sampled].astype(np.uint32))
+            if name == group:
+                groups[:] = keys
+        sizes = np.zeros(len(cells) + 1, np.int32)
+        sizes[1:][sampled] = 4 * len(digests)
+        buffers = [
+            None,
+            *map(
+                pa.py_buffer, (sizes.cumsum(dtype=np.int32), np.column_stack(digests).astype("<u4"))
+            ),
+        ]
+        columns = {
+            key: values.view(np.int64) for key, values in zip(KEYS, [*sums, *groups], strict=True)
+        }
+        yield pa.table(columns | {"cells": pa.Array.from_buffers(pa.binary(), len(cells), buffers)})
+        start += len(cells)

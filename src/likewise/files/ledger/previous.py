@@ -1,0 +1,201 @@
+"""An earlier split, and where it puts the rows of a table that has changed since."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from likewise.arrays import Array, Bools, Ints
+from likewise.files.errors import InputError, Option, naming
+from likewise.files.ledger import format_1
+from likewise.files.ledger.edits import Edits, decimals, find_edits
+from likewise.files.ledger.entries import (
+    ASSIGNMENT,
+    FORMAT,
+    KEYS,
+    NEW,
+    Entries,
+    History,
+    entries_of,
+    history_path,
+)
+from likewise.files.ledger.matching import match, with_groups
+from likewise.files.names import folded, quoted
+from likewise.files.results import provenance
+from likewise.files.tables.identity import row_keys
+from likewise.files.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Placed:
+    pins: Ints
+    """The part of each row, or NEW."""
+    torn: Bools | None
+    """The rows of groups that were in several parts already."""
+    history: History
+    notes: list[str]
+
+
+class Previous:
+    """An earlier split, from its assignment file or the folder that holds it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path if path.is_file() else path / ASSIGNMENT
+        self._read_record()
+
+    def _read_record(self) -> None:
+        with naming(self.path):
+            with self.path.open("rb") as file:
+                if (
+                    "fingerprint" not in (schema := pq.read_schema(file)).names
+                    or not schema.metadata
+                ):
+                    raise ValueError("this file was not written by likewise split")
+            record = provenance(self.path)
+            if record["format"] > FORMAT:
+                raise ValueError(f"it needs likewise {record['version']} or later")
+        self._format: int = record["format"]
+        self.settings: dict[str, Any] = record["settings"]
+        self.group: str | None = self.settings.get(
+            "grouped_by", self.settings["design"].get("group")
+        )
+
+    def place(
+        self, table: Table, group: str | None, parts: Sequence[str], *, allow_changes: bool = False
+    ) -> Placed:
+        """Pin each row that was placed before, and each new row of a group that was."""
+        # Another command may have replaced the ledger before this one took the lock.
+        self._read_record()
+        old = self._entries(parts)
+        origin: Ints = np.full(table.rows, NEW, np.int32)
+        absent = np.ones(len(old.labels), bool)
+        for number, era in enumerate(old.eras):
+            of_era = absent & (old.era == number)
+            for key, keys in self._keys(table, era).items() if of_era.any() else ():
+                match(old.keys[key], of_era, keys, origin)
+            absent[origin[origin != NEW]] = False
+        pins = np.where(origin == NEW, np.int16(NEW), old.labels[origin])
+        del origin
+        kept = int((pins != NEW).sum())
+        notes = [f"{kept:,} rows kept their previous part, and {table.rows - kept:,} are new."]
+
+        gone = absent[: old.last]
+        edits = None
+        if gone.any() and kept < table.rows:
+            edits = self._edits(table, old, pins == NEW, gone)
+            if not allow_changes:
+                self._refuse_changes(table, old, gone, kept, edits)
+        suggested = pins
+        if edits and len(edits.rows):
+            suggested = pins.copy()
+            suggested[edits.rows] = old.labels[old.digested[edits.originals]]
+            notes.append(
+                f"{len(edits.rows):,} of the new rows resemble rows that are gone, but for "
+                f"{quoted(edits.columns)}. They took those rows' parts, or their group's."
+            )
+        torn = None
+        if group:
+            pins, torn = with_groups(table, group, old, pins, suggested, parts)
+            if torn.any():
+                notes.append(self._on_torn_groups(group, int(torn.sum())))
+        return Placed(pins if group else suggested, torn, old.history(absent, parts), notes)
+
+    def _keys(self, table: Table, era: dict[str, Any]) -> dict[str, Array]:
+        names = _columns_of(table, era)
+        if era["format"] == 1:
+            markers = self.settings["cells"].get("missing", ())
+            return {"fingerprint": format_1.fingerprints(table, names, markers)}
+        return dict(zip(KEYS, row_keys(table, names), strict=False))
+
+    def _edits(self, table: Table, old: Entries, new: Bools, gone: Bools) -> Edits | None:
+        if not gone[old.digested].any():
+            return None
+        names = _columns_of(table, old.eras[0])
+        return find_edits(
+            table, names, new, old.digests.reshape(-1, len(names)), gone[old.digested]
+        )
+
+    def _refuse_changes(
+        self, table: Table, old: Entries, gone: Bools, kept: int, edits: Edits | None
+    ) -> None:
+        """Raise if some new rows may be old ones that were edited past recognition."""
+        edited = bool(edits and len(edits.rows))
+        unchecked = gone[old.digested].sum() < gone.sum()
+        before = {folded(name): count for name, count in old.decimals.items()}
+        rounded = [
+            n for n, count in decimals(table).items() if before.get(folded(n), count) != count
+        ]
+        explained = edits and len(np.unique(edits.originals)) == gone.sum()
+        # Any one of these alone is ordinary: a rolling window, a panel's next month, a large table.
+        signs = bool(kept) + edited + unchecked
+        if not (signs > 1 or (rounded and not explained) or old.eras[0]["format"] == 1):
+            return
+        cause = ""
+        if edits and edited:
+            cause = f" Of these, {len(edits.rows):,} look like old rows with a change in "
+            cause += f"{quoted(edits.columns)}."
+        elif rounded:
+            cause = f" The number of decimals has changed in {quoted(rounded)}."
+        raise InputError(
+            f"{table.path} lacks {gone.sum():,} of the {old.last:,} rows of the previous split and "
+            f"has {table.rows - kept:,} others.{cause} An old row that is not recognised could "
+            "move between train and test. Restore the old values, or accept that with ",
+            Option("allow_changes", True),
+        )
+
+    def _on_torn_groups(self, group: str, rows: int) -> str:
+        if folded(group) != folded(self.group or ""):
+            raise ValueError(
+                f"the previous split has groups of {group!r} in more than one part, so they cannot "
+                "stay whole. Make a new split"
+            )
+        return (
+            f"{rows:,} rows belong to groups that the previous split had in more than one part. "
+            "The old rows stay there, so only a new split ends that leak."
+        )
+
+    def _entries(self, parts: Sequence[str]) -> Entries:
+        settings = self.settings
+        with naming(self.path):
+            era = {"columns": settings["columns"], "format": self._format}
+            places = settings.get("decimals", {})
+            if self._format == 1:
+                last, era, places = self._upgraded(era)
+                batches = [last]
+            else:
+                batches = pq.ParquetFile(self.path).iter_batches(columns=["part", *KEYS, "cells"])
+            rows = pq.read_metadata(self.path).num_rows
+        history = None
+        if eras := settings.get("eras", []):
+            with naming(history_path(self.path)):
+                history = pq.read_table(history_path(self.path).open("rb"))
+        with naming(self.path):
+            return Entries(batches, rows, history, [era, *eras], parts, places)
+
+    def _upgraded(self, era: dict[str, Any]) -> tuple[pa.Table, dict[str, Any], dict[str, int]]:
+        """Format 1's rows with today's keys, or failing that with the one key that it had."""
+        rows = pq.read_table(self.path, columns=["part", "fingerprint"])
+        tables = format_1.part_tables(self.path.parent, rows.to_pandas(), self.settings)
+        if not tables or len({tuple(table.names) for table in tables.values()}) > 1:
+            return rows, era, {}
+        pieces: list[pa.Table] = []
+        for table in tables.values():
+            pieces += entries_of(table, self.group and table.column(self.group))
+        by_part = np.argsort(pd.Index(tables).get_indexer(rows["part"].to_pandas()), kind="stable")
+        entries = pa.concat_tables(pieces).take(np.argsort(by_part))
+        upgraded = {"columns": table.names, "format": FORMAT}
+        return entries.append_column("part", rows["part"]), upgraded, decimals(table)
+
+
+def _columns_of(table: Table, era: dict[str, Any]) -> list[str]:
+    present = set(map(folded, table.names))
+    if lost := [name for name in era["columns"] if folded(name) not in present]:
+        raise ValueError(
+            f"{table.path} has no column {quoted(lost)}, by which the previous split knows its rows"
+        )
+    return list(map(table.column, era["columns"]))

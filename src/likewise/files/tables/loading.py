@@ -1,0 +1,90 @@
+"""A table's rows in memory, as the engines take them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+import pyarrow as pa
+
+from likewise.arrays import Bools
+from likewise.files.errors import InputError
+from likewise.files.names import lookalikes, quoted
+from likewise.files.tables.cells.columns import TypedColumn
+from likewise.files.tables.cells.text import TEXT
+from likewise.files.tables.formats.stored import filtered
+from likewise.files.tables.identity import digests, group_names, keys_of
+from likewise.files.tables.roles import Roles
+from likewise.files.tables.table import Table
+
+_COMPARED_VALUES = 10_000
+_MOST_NOTES = 10
+
+
+@dataclass(frozen=True)
+class Loaded:
+    columns: dict[str, TypedColumn]
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        return pd.DataFrame({name: c.values for name, c in self.columns.items()}, copy=False)
+
+    @property
+    def readings(self) -> dict[str, str]:
+        return {name: column.reading for name, column in self.columns.items()}
+
+    def notes(self, roles: Roles) -> list[str]:
+        """What a user should know of how the columns were read, in sentences."""
+        notes = []
+        for name, column in self.columns.items():
+            if column.doubt and name not in roles.ignore:
+                cause = column.doubt.args[0].rpartition(". ")[0]
+                notes.append(f"Column {name!r} is read as {column.reading}: {cause}.")
+            elif column.remark and name not in roles.ignore:
+                notes.append(f"In {name!r}, {column.remark}.")
+        for name, values in self.frame.select_dtypes(TEXT).items():
+            if alike := lookalikes(values.dropna().unique()[:_COMPARED_VALUES]):
+                notes.append(f"In {name!r}, {quoted(alike)} count as different values.")
+        more = len(notes) - _MOST_NOTES
+        return notes[:_MOST_NOTES] + [f"And {more:,} more notes on columns."] * (more > 0)
+
+
+def load(table: Table, roles: Roles, rows: Bools | None = None) -> Loaded:
+    """The whole table, or of one that is streamed the `rows` of a mask. The roles are resolved.
+
+    Only a doubt about the lines, the targets or the time is raised. Other types just steer.
+    """
+    loaded = typed(table, roles, pa.concat_tables(compact_batches(table, rows)))
+    depended_on = [*roles.targets, *([roles.time] if roles.time else [])]
+    table.refuse_doubts({name: loaded.columns[name] for name in depended_on})
+    for name in [*depended_on, *roles.stratify, *([roles.group] if roles.group else [])]:
+        if rows is None and loaded.columns[name].values.isna().all():
+            raise InputError(f"{table.path}: column {name!r} has no values")
+    return loaded
+
+
+def compact_batches(table: Table, rows: Bools | None = None) -> Iterator[pa.Table]:
+    """All columns, with digests in place of the opaque ones, which may be whole images."""
+    for cells in table.batches(table.names):
+        if rows is not None:
+            mask, rows = rows[: len(cells)], rows[len(cells) :]
+            if not mask.any():
+                continue
+            cells = filtered(cells, mask)
+        for name in table.source.opaque:
+            cells = cells.set_column(table.names.index(name), name, digests(cells[name]))
+        yield cells
+
+
+def typed(table: Table, roles: Roles, cells: pa.Table) -> Loaded:
+    """Type rows from `compact_batches`."""
+    columns = {}
+    for name in table.source.opaque:
+        columns[name] = TypedColumn(pd.Series(cells[name], dtype=TEXT), "bytes or lists")
+    if roles.group and roles.group != roles.time:
+        written = cells[roles.group]
+        columns[roles.group] = TypedColumn(
+            group_names(keys_of(written).exact, written), "as written"
+        )
+    columns |= table.source.typed(cells.drop_columns(list(columns)))
+    return Loaded({name: columns[name] for name in table.names})
