@@ -8,7 +8,11 @@ __version__ = "0.1.0"
 # Names load on first use, so that `likewise --help` and the Snakefile do not import numba.
 _HOMES = {
     "partition": "split.partition",
-    "Partition": "split.partition",
+    "Partition": "split.result",
+    "Finding": "split.findings",
+    "SplitWarning": "split.remarks",
+    "RelatedRowsWarning": "split.remarks",
+    "ForwardSplit": "split.splitters",
     "audit": "split.audit.result",
     "Audit": "split.audit.result",
     "train_test_split": "split.holdout",

@@ -9,9 +9,13 @@ from likewise.simeda.result import Result as Result
 from likewise.simeda.solve import solve as solve
 from likewise.split.audit.result import Audit as Audit
 from likewise.split.audit.result import audit as audit
+from likewise.split.findings import Finding as Finding
 from likewise.split.holdout import train_test_split as train_test_split
-from likewise.split.partition import Partition as Partition
 from likewise.split.partition import partition as partition
+from likewise.split.remarks import RelatedRowsWarning as RelatedRowsWarning
+from likewise.split.remarks import SplitWarning as SplitWarning
+from likewise.split.result import Partition as Partition
+from likewise.split.splitters import ForwardSplit as ForwardSplit
 from likewise.split.splitters import HomogeneousGroupKFold as HomogeneousGroupKFold
 from likewise.split.splitters import HomogeneousKFold as HomogeneousKFold
 from likewise.split.splitters import HomogeneousShuffleSplit as HomogeneousShuffleSplit

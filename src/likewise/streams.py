@@ -17,7 +17,12 @@ def new_stream(generator: np.random.Generator) -> Stream:
 def random_bits(stream: Stream) -> np.uint64:
     """Advance the stream and return 64 random bits."""
     stream[0] += np.uint64(0x9E3779B97F4A7C15)
-    bits = stream[0]
+    return scrambled(stream[0])
+
+
+@kernel
+def scrambled(bits: np.uint64) -> np.uint64:
+    """Bits that look unrelated to these, and to those of any other number."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return bits ^ (bits >> np.uint64(31))

@@ -5,10 +5,13 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from likewise.arguments import new_generator
 from likewise.arrays import Ints, Seed
 from likewise.split.partition import partition
+from likewise.split.result import Partition
+from likewise.split.table.columns import read_features
 from likewise.split.table.frames import check_rows, count_rows, take_rows
 
 Size = float | int | None
@@ -51,13 +54,19 @@ def train_test_split(
     random_state: Seed = None,
     shuffle: bool = True,
     stratify: Any = None,
+    target: Any = None,
     groups: Any = None,
+    related: str = "auto",
+    time: Any = None,
+    forward: bool = False,
     criterion: str = "balance",
+    pilot: Any = None,
 ) -> list[Any]:
     """Split each array into train and test rows, which keep their type and index.
 
-    The first array is X, the second y; further arrays are carried along. With `shuffle=False` the
-    first rows are train and the next are test, as in scikit-learn.
+    The first array is X. The second is y, unless `target` names a column of X or holds y. Further
+    arrays are carried along. With `shuffle=False` the first rows are train and the next are test,
+    as in scikit-learn. The other arguments are those of `partition`.
 
     >>> X = np.random.default_rng(0).normal(size=(200, 3))
     >>> X_train, X_test, y_train, y_test = train_test_split(X, X.sum(axis=1), random_state=0)
@@ -71,26 +80,53 @@ def train_test_split(
         if array is not None:
             check_rows(array, f"array {position}", rows)
     sizes = holdout_sizes(rows, test_size, train_size, default=0.25)
-    if shuffle:
-        generator = new_generator(random_state)
-        labels = partition(
-            *arrays[:2],
-            sizes=sizes,
-            groups=groups,
-            stratify=stratify,
-            criterion=criterion,
-            folds=False,
-            random_state=generator,
-        ).labels
-        parts = shuffled_parts(labels, generator)
-    elif stratify is None and groups is None:
-        parts = np.arange(sizes[0]), sizes[0] + np.arange(sizes[1])
-    else:
-        raise ValueError("shuffle=False cuts the rows in order, so it takes no stratify or groups")
+    if not shuffle and not forward:
+        if not (stratify is None and groups is None and time is None):
+            raise ValueError(
+                "shuffle=False cuts the rows in order, so it takes no stratify, groups or time. "
+                "For a cut by time, pass forward=True"
+            )
+        parts: tuple[Ints, Ints] = np.arange(sizes[0]), sizes[0] + np.arange(sizes[1])
+        return [take_rows(array, part) for array in arrays for part in parts]
+    if len(arrays) == 1 and target is None and not forward:
+        _refuse_a_lone_column(arrays[0])
+    generator = new_generator(random_state)
+    result = partition(
+        arrays[0],
+        arrays[1] if target is None and len(arrays) > 1 else target,
+        sizes=sizes,
+        groups=groups,
+        stratify=stratify,
+        related=related,
+        time=time,
+        forward=forward,
+        criterion=criterion,
+        pilot=pilot,
+        folds=False,
+        random_state=generator,
+    )
+    parts = train_and_test(result, generator)
     return [take_rows(array, part) for array in arrays for part in parts]
 
 
-def shuffled_parts(labels: Ints, generator: np.random.Generator) -> tuple[Ints, Ints]:
-    """Train and test rows in random order, as unshuffled cross-validation downstream expects."""
-    train, test = (generator.permutation(np.flatnonzero(labels == part)) for part in (0, 1))
-    return train, test
+def train_and_test(result: Partition, generator: np.random.Generator) -> tuple[Ints, Ints]:
+    """The rows of the first two parts: shuffled, as unshuffled cross-validation downstream expects.
+
+    A sequence stays in order, so that a later split can find it too.
+    """
+    order = generator.permutation(len(result.labels)) if result.order is None else result.order
+    labels = result.labels[order]
+    return order[labels == 0], order[labels == 1]
+
+
+def _refuse_a_lone_column(array: Any) -> None:
+    """With scikit-learn, the same seed splits X and then y alike. Here it would misalign them."""
+    if np.prod(getattr(array, "shape", ())[1:]) > 1 or len(columns := read_features(array)) != 1:
+        return
+    (column,) = columns
+    is_whole = column.levels is None and column.values.dtype.kind in "iu"
+    if column.used and not (is_whole and pd.Index(column.values).is_unique):
+        raise ValueError(
+            "train_test_split was given one column alone. A split depends on the data, so the same "
+            "seed would not pick the same rows of X and of y: pass all arrays in one call"
+        )

@@ -1,47 +1,27 @@
 """Partition a table into parts that are alike."""
 
-import time
-from dataclasses import dataclass, field
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from likewise.arguments import check_limit, new_generator
-from likewise.arrays import Floats, Ints, Seed
+from likewise.arrays import Array, Ints, Seed
+from likewise.split import designs, remarks
 from likewise.split.criteria import CRITERIA
-from likewise.split.criteria.base import Criterion, Task
+from likewise.split.designs import Request
 from likewise.split.maths.algebra import serial_blas
-from likewise.split.search.assignment import Assignment, pairs_of
-from likewise.split.search.constraints import read_constraints
-from likewise.split.search.start import random_start
-from likewise.split.search.tabu import Outcome, tabu_search
-from likewise.split.table.columns import read_columns, read_features
-from likewise.split.table.frames import count_rows
+from likewise.split.related.evidence import Evidence
+from likewise.split.related.search import find_related
+from likewise.split.related.sequence import persistence
+from likewise.split.result import Partition
+from likewise.split.search.constraints import FREE, check_groups_whole, read_sizes_and_pins
+from likewise.split.search.run import Search
+from likewise.split.table.keys import read_groups
+from likewise.split.table.table import Table, look_up, read_table
+from likewise.split.table.times import read_times
+from likewise.split.timeline import first_times, leave_gaps
 from likewise.threads import thread_map
-
-
-@dataclass(frozen=True, eq=False)
-class Partition:
-    """The result of `partition`.
-
-    labels: the part of each row, 0 first.
-    sizes: the rows in each part, which whole groups may keep from those asked for.
-    score: the criterion, for the worst part against the rest.
-    trace: the criterion at the start and after each iteration. With more than two parts, or rows
-        searched in blocks, it is that of the pair of parts or the block in hand.
-    stop_reason: "converged", "stagnation", "max_iter" or "time_limit".
-    best_iteration: the iteration that reached `labels`.
-    dimension: the columns or components that the criterion used.
-    """
-
-    labels: Ints = field(repr=False)
-    sizes: tuple[int, ...]
-    score: float
-    trace: Floats = field(repr=False)
-    stop_reason: str
-    iterations: int
-    best_iteration: int
-    dimension: int
 
 
 def partition(
@@ -52,22 +32,36 @@ def partition(
     groups: Any = None,
     stratify: Any = None,
     fixed: Any = None,
+    related: str = "auto",
+    time: Any = None,
+    forward: bool = False,
+    gap: Any = None,
     criterion: str = "balance",
+    pilot: Any = None,
     folds: bool | None = None,
     max_iter: int | None = None,
     time_limit: float | None = None,
     random_state: Seed = None,
     n_jobs: int | None = None,
 ) -> Partition:
-    """Assign each row of X to a part, so that the parts are alike.
+    """Assign each row of X to a part, so that the parts are alike and related rows stay together.
+
+    Where X is a frame, `y`, `groups`, `stratify` and `time` may be names of its columns.
 
     y: the targets, one column or several. Classes are kept in proportion.
     sizes: shares that sum to 1, or counts that sum to the number of rows.
     groups: rows with the same value stay together.
     stratify: columns whose levels, or quantiles if they are continuous, are kept in proportion.
     fixed: the part that each row must be in, or -1 where it is free.
+    related: "auto" finds copies, subjects and sequences, and keeps them together. "none" declares
+        the rows independent.
+    time: each row's date or number. Rows go in stretches, and equal times are never parted.
+    forward: the parts follow each other in time, or without `time` in row order, train first.
+    gap: a duration such as "3d", or a number. Rows that close before another part get the label -1.
     criterion: "balance" for a test score to trust; "ellipsoid" (the paper's H), "density" (its K)
         or "energy" for a representative subset.
+    pilot: a scikit-learn estimator like the one to be tested. Clones of it help "balance" to tell
+        how hard each row is.
     folds: whether the parts are for cross-validation. By default, three or more equal parts are.
     max_iter, time_limit: end the search early. It otherwise ends when it stops gaining.
 
@@ -75,58 +69,101 @@ def partition(
     >>> partition(X, X.sum(axis=1), sizes=(0.6, 0.2, 0.2), random_state=0).sizes
     (120, 40, 40)
     """
-    check_criterion(criterion)
+    check_choices(criterion, related)
     check_limit("max_iter", max_iter, whole=True, zero=True)
     check_limit("time_limit", time_limit, whole=False, zero=True)
-    deadline = time.monotonic() + (np.inf if time_limit is None else time_limit)
-    generator = new_generator(random_state)
-    rows = count_rows(X, "X")
-    if rows < 2:
-        raise ValueError(f"X must have at least 2 rows, not {rows}")
+    if gap is not None and time is None and not forward:
+        raise ValueError(f"gap={gap!r} needs time or forward=True, to know which rows are close")
+    if forward and stratify is not None:
+        raise ValueError("forward=True cuts the rows in order of time, so it takes no stratify")
+    if pilot is not None and (y is None or criterion != "balance" or not hasattr(pilot, "predict")):
+        raise ValueError(
+            f"pilot must be an estimator, and needs y and criterion='balance': {pilot!r}"
+        )
+    given = look_up(X, y=y, groups=groups, stratify=stratify, time=time)
     with serial_blas(), thread_map(n_jobs) as parallel_map:
-        features, targets = read_features(X), read_columns(y, "y", rows)
-        strata = read_columns(stratify, "stratify", rows)
-        constraints = read_constraints(rows, sizes, groups, fixed, strata, targets)
-        assignment = random_start(constraints, generator)
-        if folds is None:
-            folds = bool(len(constraints.sizes) > 2 and np.ptp(constraints.sizes) <= 1)
-        task = Task(features, targets, constraints, assignment, folds, generator, parallel_map)
-        judge = CRITERIA[criterion](task)
-        outcome = _improve(judge, assignment, np.inf if max_iter is None else max_iter, deadline)
-        score = judge.score()
-    return Partition(
-        labels=assignment.labels[constraints.unit_of_row].astype(np.int64),
-        sizes=tuple(assignment.sizes.tolist()),
-        score=score,
-        trace=np.array(outcome.trace or [score]),
-        stop_reason=outcome.stop_reason,
-        iterations=max(0, len(outcome.trace) - 1),
-        best_iteration=outcome.best_iteration,
-        dimension=int(judge.dimension),
-    )
+        table = read_table(given["X"], given["y"], given["stratify"])
+        counts, pins = read_sizes_and_pins(table.rows, sizes, fixed, groups is None and not forward)
+        units = None
+        if groups is not None:
+            units, names = read_groups(given["groups"], table.rows)
+            check_groups_whole(pins, units, names)
+        folds = bool(len(counts) > 2 and np.ptp(counts) <= 1) if folds is None else folds
+        search, generator = Search(max_iter, time_limit), new_generator(random_state)
+        request = Request(counts, pins, criterion, folds, pilot, search, generator, parallel_map)
+        if forward or time is not None:
+            result = _by_time(
+                table, *read_times(given["time"], gap, table.rows), units, forward, request
+            )
+        elif related == "auto" and criterion == "balance":
+            result = _by_relations(table, units, request)
+        else:
+            result = designs.by_units(table, units, request)
+    result = replace(result, notes=remarks.shortfalls(result, table, counts))
+    remarks.warn_of(result)
+    return result
 
 
-def _improve(
-    criterion: Criterion, assignment: Assignment, max_iter: float, deadline: float
-) -> Outcome:
-    """Run the tabu search on each pair of parts in turn."""
-    total = Outcome()
-    for pair in pairs_of(len(assignment.sizes)):
-        for objective in criterion.objectives(pair):
-            if len(objective.pool.units) < 2:
-                continue
-            done = max(0, len(total.trace) - 1)
-            outcome = tabu_search(objective, max_iter - done, deadline)
-            assignment.commit(pair, objective.pool)
-            total.trace += outcome.trace[1:] if total.trace else outcome.trace
-            total.stop_reason = outcome.stop_reason
-            if outcome.best_iteration:
-                total.best_iteration = done + outcome.best_iteration
-            if outcome.stop_reason in ("max_iter", "time_limit"):
-                return total
-    return total
+def _by_time(
+    table: Table, times: Array, gap: float, groups: Ints | None, forward: bool, request: Request
+) -> Partition:
+    if forward:
+        result = designs.forward(times, groups, request)
+    else:
+        evidence = Evidence(table.features, table.targets, table.rows)
+        memory = persistence(evidence, np.argsort(times, kind="stable"))[0]
+        result = _in_stretches(table, times, times, groups, table.rows if gap else memory, request)
+    if gap:
+        labels = leave_gaps(result.labels, times, gap, request.pins)
+        result = replace(result, labels=labels, sizes=designs.count_parts(labels, request))
+    if 0 in result.sizes:
+        cause = "the gap is too long" if gap else "the groups overlap in time"
+        raise ValueError(f"no row is left for part {result.sizes.index(0)}: {cause}")
+    return result
 
 
-def check_criterion(criterion: str) -> None:
+def _by_relations(table: Table, groups: Ints | None, request: Request) -> Partition:
+    related = find_related(Evidence(table.features, table.targets, table.rows), groups)
+    units, sequence = related.units, related.sequence
+    for relation in related.relations:
+        table = table.without(relation.column) if relation.kind == "subjects" else table
+    if units is not None and units is not groups:
+        units = designs.yield_to_pins(units, request.pins)
+    pieces = sequence.times if sequence else units
+    if related.relations and pieces is not None and pieces.max() + 1 < len(request.sizes):
+        raise ValueError(
+            f"the rows are related, and form {pieces.max() + 1} units, too few for "
+            f'{len(request.sizes)} parts. Ask for fewer, or pass related="none"'
+        )
+    if sequence is None:
+        result = designs.by_units(table, units, request)
+    elif sequence.drifts and (request.pins == FREE).all():
+        result = designs.forward(first_times(sequence.ticks, units), None, request)
+    else:
+        result = _in_stretches(
+            table, sequence.times, sequence.ticks, units, sequence.memory, request
+        )
+    return replace(result, related=remarks.related_findings(related, result))
+
+
+def _in_stretches(
+    table: Table, times: Array, ticks: Array, units: Ints | None, memory: float, request: Request
+) -> Partition:
+    """A unit goes with its first row."""
+    if units is not None:
+        pins = np.full(units.max() + 1, FREE)
+        np.maximum.at(pins, units, request.pins)
+        request = replace(request, pins=pins[units])
+        times, ticks = first_times(times, units), first_times(ticks, units)
+        starts, counts = np.unique(times, return_inverse=True, return_counts=True)[1:]
+        # Units that all start together, as in a panel, must be told apart by something else.
+        if counts.max() > request.sizes.min() / 2:
+            times = ticks = starts * (units.max() + 1) + units
+    return designs.in_stretches(table, times, ticks, memory, request)
+
+
+def check_choices(criterion: str, related: str) -> None:
     if not isinstance(criterion, str) or criterion not in CRITERIA:
         raise ValueError(f"criterion must be one of {', '.join(CRITERIA)}, not {criterion!r}")
+    if not isinstance(related, str) or related not in ("auto", "none"):
+        raise ValueError(f"related must be 'auto' or 'none', not {related!r}")

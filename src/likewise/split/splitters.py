@@ -1,4 +1,4 @@
-"""Three cross-validation splitters for scikit-learn."""
+"""Cross-validation splitters for scikit-learn."""
 
 from collections.abc import Iterator
 from numbers import Integral
@@ -8,10 +8,16 @@ import numpy as np
 from sklearn.model_selection import BaseCrossValidator
 
 from likewise.arguments import new_generator
-from likewise.arrays import Ints, Seed
-from likewise.split.holdout import Size, holdout_sizes, shuffled_parts
-from likewise.split.partition import check_criterion, partition
+from likewise.arrays import Array, Ints, Seed
+from likewise.split.holdout import Size, holdout_sizes, train_and_test
+from likewise.split.partition import check_choices, partition
+from likewise.split.result import Partition
+from likewise.split.search.constraints import FREE
 from likewise.split.table.frames import count_rows
+from likewise.split.table.keys import read_groups
+from likewise.split.table.table import look_up
+from likewise.split.table.times import read_times
+from likewise.split.timeline import Timeline, first_times, forward_parts, leave_gaps
 
 Splits = Iterator[tuple[Ints, Ints]]
 
@@ -20,21 +26,32 @@ class _Splitter(BaseCrossValidator):  # type: ignore[misc]
     # With metadata routing on, `groups` arrives only at a splitter that asks for it.
     __metadata_request__split: ClassVar = {"groups": True}
     n_splits: int
-    criterion: str
-    random_state: Seed
+    time: Any
 
-    def __init__(self, n_splits: int, fewest: int, criterion: str, random_state: Seed) -> None:
+    def __init__(self, n_splits: int, fewest: int, time: Any) -> None:
         if not isinstance(n_splits, Integral) or n_splits < fewest:
             raise ValueError(f"n_splits must be an integer of {fewest} or more, not {n_splits!r}")
-        check_criterion(criterion)
-        self.n_splits, self.criterion, self.random_state = int(n_splits), criterion, random_state
+        self.n_splits, self.time = int(n_splits), time
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return self.n_splits
 
 
-class HomogeneousKFold(_Splitter):
-    """K folds that are alike. Classes are kept in proportion, and groups whole if given.
+class _Homogeneous(_Splitter):
+    def _choose(self, criterion: str, related: str, shuffle: bool, random_state: Seed) -> None:
+        check_choices(criterion, related)
+        self.criterion, self.related = criterion, related
+        self.shuffle, self.random_state = shuffle, random_state
+
+    def _partition(self, X: Any, y: Any, **options: Any) -> Partition:
+        choices = {"criterion": self.criterion, "related": self.related, "time": self.time}
+        return partition(X, y, **choices, **options)
+
+
+class HomogeneousKFold(_Homogeneous):
+    """K folds that are alike. Classes are kept in proportion, and related rows together.
+
+    With `shuffle=False` the folds are blocks of consecutive rows, times or groups, as in `KFold`.
 
     >>> X = np.random.default_rng(0).normal(size=(90, 3))
     >>> [len(test) for _, test in HomogeneousKFold(3, random_state=0).split(X, X[:, 0])]
@@ -42,21 +59,30 @@ class HomogeneousKFold(_Splitter):
     """
 
     def __init__(
-        self, n_splits: int = 5, *, criterion: str = "balance", random_state: Seed = None
+        self,
+        n_splits: int = 5,
+        *,
+        shuffle: bool = True,
+        related: str = "auto",
+        time: Any = None,
+        criterion: str = "balance",
+        random_state: Seed = None,
     ) -> None:
-        super().__init__(n_splits, 2, criterion, random_state)
+        super().__init__(n_splits, 2, time)
+        self._choose(criterion, related, shuffle, random_state)
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Splits:
         """Yield the train and test rows of each fold."""
-        labels = partition(
-            X,
-            y,
-            sizes=[1 / self.n_splits] * self.n_splits,
-            groups=groups,
-            criterion=self.criterion,
-            folds=True,
-            random_state=self.random_state,
-        ).labels
+        if self.shuffle:
+            sizes, seed = [1 / self.n_splits] * self.n_splits, self.random_state
+            result = self._partition(
+                X, y, sizes=sizes, groups=groups, folds=True, random_state=seed
+            )
+            labels = result.labels
+        else:
+            times, _, units = _read_order(X, self.time, None, groups)
+            sizes = [len(block) for block in np.array_split(times, self.n_splits)]
+            labels = Timeline(first_times(times, units)).blocks(np.array(sizes))
         for fold in range(self.n_splits):
             yield np.flatnonzero(labels != fold), np.flatnonzero(labels == fold)
 
@@ -80,7 +106,7 @@ class HomogeneousGroupKFold(HomogeneousKFold):
         return super().split(X, y, groups)
 
 
-class HomogeneousShuffleSplit(_Splitter):
+class HomogeneousShuffleSplit(_Homogeneous):
     """Independent train/test splits. Sizes are as in `ShuffleSplit`, with 10% test by default.
 
     >>> X = np.random.default_rng(0).normal(size=(90, 3))
@@ -94,10 +120,16 @@ class HomogeneousShuffleSplit(_Splitter):
         *,
         test_size: Size = None,
         train_size: Size = None,
+        shuffle: bool = True,
+        related: str = "auto",
+        time: Any = None,
         criterion: str = "balance",
         random_state: Seed = None,
     ) -> None:
-        super().__init__(n_splits, 1, criterion, random_state)
+        if not shuffle:
+            raise ValueError("shuffle=False would give the same split each time: use ForwardSplit")
+        super().__init__(n_splits, 1, time)
+        self._choose(criterion, related, shuffle, random_state)
         self.test_size, self.train_size = test_size, train_size
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Splits:
@@ -105,13 +137,46 @@ class HomogeneousShuffleSplit(_Splitter):
         sizes = holdout_sizes(count_rows(X, "X"), self.test_size, self.train_size, default=0.1)
         generator = new_generator(self.random_state)
         for _ in range(self.n_splits):
-            result = partition(
-                X,
-                y,
-                sizes=sizes,
-                groups=groups,
-                criterion=self.criterion,
-                folds=False,
-                random_state=generator,
+            result = self._partition(
+                X, y, sizes=sizes, groups=groups, folds=False, random_state=generator
             )
-            yield shuffled_parts(result.labels, generator)
+            yield train_and_test(result, generator)
+
+
+class ForwardSplit(_Splitter):
+    """Walk-forward folds: each block of time is tested on a model of all the time before it.
+
+    The rows may come in any order, and equal times are never parted. `time` is a column's name or
+    its values, and without it the order is that of the rows. Train ends `gap` before its test
+    block. No group is on both sides.
+
+    >>> folds = ForwardSplit(2, time=[3, 1, 2, 1, 3, 2]).split(np.zeros(6))
+    >>> [(train.tolist(), test.tolist()) for train, test in folds]
+    [([1, 3], [2, 5]), ([1, 3, 2, 5], [0, 4])]
+    """
+
+    def __init__(self, n_splits: int = 5, *, time: Any = None, gap: Any = None) -> None:
+        super().__init__(n_splits, 1, time)
+        self.gap = gap
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Splits:
+        """Yield the train and test rows of each fold, in order of time."""
+        times, gap, units = _read_order(X, self.time, self.gap, groups)
+        line, tested = Timeline(times), len(times) // (self.n_splits + 1)
+        blocks = line.blocks(np.r_[len(times) - self.n_splits * tested, [tested] * self.n_splits])
+        for block in range(1, self.n_splits + 1):
+            rows = line.order[blocks[line.order] <= block]
+            sizes, pins = np.bincount(blocks[rows] == block), np.full(len(rows), FREE)
+            some = None if units is None else np.unique(units[rows], return_inverse=True)[1]
+            labels = leave_gaps(
+                forward_parts(times[rows], sizes, some, pins), times[rows], gap, pins
+            )
+            if not (labels == 0).any() or not (labels == 1).any():
+                raise ValueError(f"the gap or the groups leave no rows for fold {block}")
+            yield rows[labels == 0], rows[labels == 1]
+
+
+def _read_order(X: Any, time: Any, gap: Any, groups: Any) -> tuple[Array, float, Ints | None]:
+    rows, given = count_rows(X, "X"), look_up(X, time=time, groups=groups)
+    units = None if groups is None else read_groups(given["groups"], rows)[0]
+    return *read_times(given["time"], gap, rows), units

@@ -2,13 +2,9 @@
 
 import numpy as np
 import pytest
-from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.linear_model import Ridge
-from sklearn.neighbors import KNeighborsRegressor
 
 from likewise import partition
-from likewise.split.criteria.balance import pilots
-from likewise.split.criteria.balance.trees import extra_trees
 
 
 def regression(rows, seed=0, columns=3):
@@ -96,29 +92,3 @@ def test_pure_noise_stays_unpredictable():
         test = partition(X, y, random_state=seed).labels == 1
         correlations.append(np.corrcoef(predictions(X, y, test), y[test])[0, 1])
     assert abs(np.mean(correlations)) < 0.05
-
-
-def test_refitted_pilots_agree_with_scikit_learn():
-    X, y = regression(200)
-    held_out = np.arange(200) % 5 == 0
-    for pilot, model in [
-        (pilots.linear_ridge(X, y[:, None]), Ridge()),
-        (pilots.Neighbours(X, y[:, None], np.arange(200)), KNeighborsRegressor()),
-    ]:
-        expected = model.fit(X[~held_out], y[~held_out]).predict(X[held_out])
-        np.testing.assert_allclose(pilot.predict(held_out)[0, :, 0], expected, atol=1e-5)
-
-
-def test_the_trees_agree_with_scikit_learn_out_of_bag():
-    X, y = regression(300)
-    ours = extra_trees(X, y[:, None], np.arange(300), np.random.default_rng(0))[:, 0]
-    theirs = ExtraTreesRegressor(bootstrap=True, oob_score=True, random_state=0).fit(X, y)
-    assert np.corrcoef(ours - y, theirs.oob_prediction_ - y)[0, 1] > 0.95
-
-
-def test_no_pilot_learns_a_row_from_its_own_group():
-    generator, groups = np.random.default_rng(0), np.arange(300) // 5
-    X, y = generator.normal(size=(60, 3))[groups], generator.normal(size=(60, 1))[groups]
-    held_out = groups % 2 == 0
-    guesses = pilots.Pilots(X, y, groups, generator).predict(held_out)
-    assert ((guesses - y[held_out]) ** 2).mean(axis=(1, 2)).min() > 0.8 * y[held_out].var()

@@ -12,15 +12,18 @@ from likewise.split.maths.homogeneity import moments_by_key
 from likewise.split.measures import Measures
 from likewise.split.search import tabu
 from likewise.split.search.assignment import Assignment
-from likewise.split.search.constraints import read_constraints
+from likewise.split.search.constraints import new_constraints
 from likewise.split.search.tabu import Ker, Move, Objective, TabuList, diversify, tabu_search
+from likewise.split.table.table import read_table
 from likewise.streams import new_stream
 from likewise.study.partition.mixtures import Mixture
 
 
 def pool_of(labels):
     labels = np.array(labels, np.int32)
-    constraints = read_constraints(len(labels), np.bincount(labels), None, None, [], [])
+    constraints = new_constraints(
+        read_table(labels, None), np.bincount(labels), None, np.full(len(labels), -1)
+    )
     assignment = Assignment(constraints, labels, constraints.cells(), None)
     return assignment.pool((0, 1), np.arange(len(labels)))
 

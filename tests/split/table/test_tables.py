@@ -126,7 +126,8 @@ def test_missingness_is_balanced():
 def test_wide_tables_are_split(criterion, X):
     result = partition(X, numbers(300, 1), criterion=criterion, max_iter=20, random_state=0)
     assert result.sizes == (225, 75)
-    assert result.score <= result.trace[0] * (1 + 1e-9)
+    start = partition(X, numbers(300, 1), criterion=criterion, max_iter=0, random_state=0)
+    assert result.score <= start.score * (1 + 1e-9)
 
 
 def test_a_mixed_frame_is_audited():

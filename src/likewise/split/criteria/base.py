@@ -1,87 +1,102 @@
 """What a criterion is given, and what it must provide."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import Protocol
 
 import numpy as np
 
-from likewise.arrays import Floats
+from likewise.arrays import Floats, Ints
+from likewise.split.interval import Balanced
 from likewise.split.maths.algebra import add_rows
 from likewise.split.search.assignment import Assignment, Pair
-from likewise.split.search.constraints import FREE, Constraints
-from likewise.split.search.moves import Pool
+from likewise.split.search.constraints import Constraints
+from likewise.split.search.run import Search
+from likewise.split.search.start import random_start
 from likewise.split.search.tabu import Objective
-from likewise.split.table.columns import Column
 from likewise.split.table.encoding import chunks, sample_rows
+from likewise.split.table.table import Table
 from likewise.threads import Map
 
-_LEAST_CANDIDATES = 4096
 _CHUNKS_AT_ONCE = 8
 
 
 @dataclass(frozen=True)
 class Task:
-    features: list[Column]
-    targets: list[Column]
+    table: Table
     constraints: Constraints
-    assignment: Assignment
     folds: bool  # Whether each part will be the test set in turn.
+    pilot: object  # The user's estimator, or None.
     generator: np.random.Generator
     map: Map
 
-    @property
-    def rows(self) -> int:
-        return len(self.constraints.unit_of_row)
+    @cached_property
+    def assignment(self) -> Assignment:
+        """A random start, for a criterion that searches the parts as they are."""
+        return random_start(self.constraints, self.generator)
 
 
 class Criterion(Protocol):
     dimension: int
 
+    def improve(self, search: Search) -> Assignment:
+        """Make the parts alike."""
+
+    def score(self) -> float:
+        """The criterion once `improve` has run: the worst part against the rest."""
+
+    def balanced(self) -> Balanced | None:
+        """What an error bar may take credit for, once `improve` has run."""
+
+
+class Pairwise(ABC):
+    """A criterion that improves the task's random start, pair of parts by pair of parts."""
+
+    task: Task
+
+    @abstractmethod
     def objectives(self, pair: Pair) -> Iterator[Objective]:
         """The searches that make two parts alike. Each is run and committed before the next."""
 
-    def score(self) -> float:
-        """The criterion for the assignment as it stands: the worst part against the rest."""
+    def improve(self, search: Search) -> Assignment:
+        search.even_out(self.task.assignment, self.objectives)
+        return self.task.assignment
+
+    def balanced(self) -> Balanced | None:
+        return None
 
 
-class UnitSums:
-    """Sums of a vector of terms a row: over each of `units`, and over each part's other units.
+def candidates(bins: Ints, directions: int, least: int, generator: np.random.Generator) -> Ints:
+    """The units that may move: all of a small table, and a sample of each bin of a large one.
 
-    A random part strays from the whole by about √(rows · terms), so in a large table a sample of
-    units is enough to set it right. Of those, the `free` ones may move.
+    A random part strays from the whole by about √(units · directions), and a few times as many
+    units are enough to set that right.
     """
-
-    def __init__(self, task: Task, terms: Callable[[slice], Floats], directions: int) -> None:
-        self.assignment = task.assignment
-        labels, parts = task.assignment.labels, len(task.constraints.sizes)
-        free = np.where(task.constraints.pins == FREE, labels, parts)
-        by_part = np.argsort(free.astype(np.min_scalar_type(parts)), kind="stable")
-        members = np.split(by_part, np.cumsum(np.bincount(free, minlength=parts))[:parts])
-        # Pinned rows are no random draw, and may take far more to make up for.
-        least = _LEAST_CANDIDATES * (8 if (free == parts).any() else 1)
-        wanted = np.maximum(least, 4 * np.sqrt(np.bincount(labels) * directions))
-        samples = [
-            units[sample_rows(len(units), int(count), task.generator)]
-            for units, count in zip(members, [*wanted, least], strict=True)
+    counts = np.bincount(bins)
+    by_bin = np.argsort(bins.astype(np.min_scalar_type(len(counts))), kind="stable")
+    samples = [
+        units[
+            sample_rows(
+                len(units), max(least, int(4 * (len(units) * directions) ** 0.5)), generator
+            )
         ]
-        self.units = np.sort(np.concatenate(samples))
-        self.free = task.constraints.pins[self.units] == FREE
-        keys = labels + len(self.units)
-        keys[self.units] = np.arange(len(self.units))
-        sums = np.zeros((len(self.units) + parts, terms(slice(0, 1)).shape[1]))
-        runs = chunks(task.rows)
-        while batch := list(islice(runs, _CHUNKS_AT_ONCE)):
-            for rows, block in zip(batch, task.map(terms, batch), strict=True):
-                add_rows(sums, keys[task.constraints.unit_of_row[rows]], block)
-        self.vectors, self.others = sums[:-parts], sums[-parts:]
+        for units in np.split(by_bin, np.cumsum(counts)[:-1])
+    ]
+    return np.sort(np.concatenate(samples))
 
-    def of_part(self, part: int) -> Floats:
-        return self.others[part] + self.vectors[self.assignment.labels[self.units] == part].sum(0)
 
-    def of_parts(self) -> Floats:
-        return np.array([self.of_part(part) for part in range(len(self.others))])
-
-    def of_pool(self, pool: Pool) -> Floats:
-        return self.vectors[np.searchsorted(self.units, pool.units)]
+def sum_terms(
+    task: Task, terms: Callable[[slice], Floats], units: Ints, bins: Ints, count: int
+) -> tuple[Floats, Floats]:
+    """Sum each row's terms over each of `units`, and over the other units of each of the bins."""
+    keys = bins.astype(np.int64) + len(units)
+    keys[units] = np.arange(len(units))
+    sums = np.zeros((len(units) + count, terms(slice(0, 1)).shape[1]))
+    runs = chunks(task.table.rows)
+    while batch := list(islice(runs, _CHUNKS_AT_ONCE)):
+        for rows, block in zip(batch, task.map(terms, batch), strict=True):
+            add_rows(sums, keys[task.constraints.unit_of_row[rows]], block)
+    return sums[:-count], sums[-count:]

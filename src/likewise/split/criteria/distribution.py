@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from likewise.arrays import Floats, Ints
-from likewise.split.criteria.base import Task
+from likewise.split.criteria.base import Pairwise, Task
 from likewise.split.criteria.quadratic import POOL_UNITS, MoveTable
 from likewise.split.maths import gram
 from likewise.split.maths.algebra import add_rows
@@ -24,16 +24,18 @@ _SCORED_REGIONS = 16
 
 
 def energy(task: Task) -> "Distribution":
-    return Distribution(task, Encoder(task.features + task.targets, task.rows)(slice(None)), None)
+    return Distribution(
+        task, Encoder(task.table.features + task.table.targets, task.table.rows)(slice(None)), None
+    )
 
 
 def density(task: Task) -> "Distribution":
-    points = Encoder(task.features + task.targets, task.rows).whitened()
+    points = Encoder(task.table.features + task.table.targets, task.table.rows).whitened()
     points = points[:, : spanned_dimension(points.shape[1], task.assignment.sizes.min())]
     return Distribution(task, points, gram.scott_bandwidth(*points.shape))
 
 
-class Distribution:
+class Distribution(Pairwise):
     """Searches regions of nearby units each on its own, and a region one pool at a time.
 
     Up to 20,000 rows there is one region, and the objective is exact.
@@ -44,10 +46,10 @@ class Distribution:
         weights, owners = task.constraints.weights, task.constraints.unit_of_row
         rows = np.argsort(owners, kind="stable")
         self.kept = weights
-        if task.constraints.grouped and task.rows > gram.EXACT_ROWS:
+        if task.constraints.grouped and task.table.rows > gram.EXACT_ROWS:
             # A few random rows stand for each large group.
             self.kept = np.minimum(weights, max(4, gram.EXACT_ROWS // len(weights)))
-            rows = task.generator.permutation(task.rows)
+            rows = task.generator.permutation(task.table.rows)
             ranks = pd.Series(owners[rows]).groupby(owners[rows]).cumcount().to_numpy()
             rows = rows[ranks < self.kept[owners[rows]]]
             rows = rows[np.argsort(owners[rows], kind="stable")]

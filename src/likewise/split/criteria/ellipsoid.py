@@ -1,12 +1,12 @@
 """The paper's criterion H, searched in its hyperplane neighbourhood (section 3.1)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
-from likewise.split.criteria.base import Task, UnitSums
+from likewise.split.criteria.base import Pairwise, Task, candidates, sum_terms
 from likewise.split.criteria.quadratic import POOL_UNITS, MoveTable
 from likewise.split.maths.homogeneity import (
     centre_and_covariance,
@@ -16,6 +16,7 @@ from likewise.split.maths.homogeneity import (
     worst_homogeneity,
 )
 from likewise.split.search.assignment import Pair
+from likewise.split.search.constraints import FREE
 from likewise.split.search.moves import Pool
 from likewise.split.search.tabu import Move, Objective
 from likewise.split.table.encoding import Encoder, spanned_dimension
@@ -28,26 +29,33 @@ _SHAPE_WEIGHT = 0.01
 _SIZE_WEIGHT = 0.01
 
 
-class Ellipsoid:
+class Ellipsoid(Pairwise):
     def __init__(self, task: Task) -> None:
         self.task = task
-        points = Encoder(task.features + task.targets, task.rows).whitened()
+        points = Encoder(task.table.features + task.table.targets, task.table.rows).whitened()
         self.dimension = size = spanned_dimension(points.shape[1], task.assignment.sizes.min())
 
         def terms(rows: slice) -> Floats:
             some = points[rows, :size]
             return moments_by_key(some, np.arange(len(some)), len(some))
 
-        self.sums = UnitSums(task, terms, size)
+        labels, free = task.assignment.labels, task.constraints.pins == FREE
+        # Pinned rows are no random draw, and may take far more to make up for.
+        least = 2 * POOL_UNITS * (1 if free.all() else 8)
+        units = candidates(np.where(free, labels + 1, 0), size, least, task.generator)
+        self.units = units[free[units]]
+        self.moments, self.others = sum_terms(
+            task, terms, self.units, labels, len(task.assignment.sizes)
+        )
 
     def objectives(self, pair: Pair) -> Iterator[Objective]:
         assignment, generator = self.task.assignment, self.task.generator
-        free = self.sums.units[self.sums.free]
-        units = generator.permutation(free[assignment.within(pair, free)])
+        units = generator.permutation(self.units[assignment.within(pair, self.units)])
         for some in np.array_split(units, max(1, -(-len(units) // POOL_UNITS))):
             pool = assignment.pool(pair, some)
-            moments = np.array([self.sums.of_part(part) for part in pair])
-            terms, stream = self.sums.of_pool(pool), new_stream(generator)
+            moments = self._moments_of(pair)
+            terms = self.moments[np.searchsorted(self.units, pool.units)]
+            stream = new_stream(generator)
             objective = EllipsoidObjective(pool, terms, moments, self.dimension, stream)
             before = objective.value
             yield objective
@@ -55,7 +63,11 @@ class Ellipsoid:
                 return
 
     def score(self) -> float:
-        return worst_homogeneity(self.sums.of_parts(), self.dimension)
+        return worst_homogeneity(self._moments_of(range(len(self.others))), self.dimension)
+
+    def _moments_of(self, parts: Iterable[int]) -> Floats:
+        labels = self.task.assignment.labels[self.units]
+        return np.array([self.others[part] + self.moments[labels == part].sum(0) for part in parts])
 
 
 class EllipsoidObjective(Objective):

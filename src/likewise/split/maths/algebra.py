@@ -73,7 +73,10 @@ def products(factors: Floats) -> Floats:
 
 def add_rows(sums: Floats, keys: Ints, rows: Floats) -> None:
     """Add each row to the row of `sums` that its key names."""
-    _add_columns(sums, keys.astype(np.int64), np.ascontiguousarray(rows.T, dtype=float))
+    if rows.flags.c_contiguous and rows.dtype in (np.float32, np.float64):
+        _add_rows(sums, keys.astype(np.int64), rows)
+    else:
+        _add_columns(sums, keys.astype(np.int64), np.ascontiguousarray(rows.T, dtype=float))
 
 
 def means_by_key(rows: Floats, keys: Ints, count: int) -> Floats:
@@ -81,6 +84,14 @@ def means_by_key(rows: Floats, keys: Ints, count: int) -> Floats:
     sums = np.zeros((count, rows.shape[1]))
     add_rows(sums, keys, rows)
     return sums / np.maximum(1, np.bincount(keys, minlength=count))[:, None]
+
+
+@kernel
+def _add_rows(sums: Floats, keys: Ints, rows: Floats) -> None:
+    for row in range(len(keys)):
+        total, own = sums[keys[row]], rows[row]
+        for j in range(len(own)):
+            total[j] += own[j]
 
 
 @kernel

@@ -14,8 +14,10 @@ _NO_LOADS = Loads(*np.empty((3, 0), np.int64))
 
 def pairs_of(parts: int) -> list[Pair]:
     """Pairs at up to four distances, such as 1, 2, 4, 8. Evening out each evens out all parts."""
-    if parts == 2:
-        return [(0, 1)]
+    if parts <= 2:
+        return [(0, 1)][: parts - 1]
+    if parts == 4:
+        return [(0, 1), (2, 3), (0, 2), (1, 3)]
     base = max(2, parts**0.25)
     strides = [round(base**power) for power in range(4) if base**power < parts]
     return [(part, (part + stride) % parts) for stride in strides for part in range(parts)]
@@ -33,11 +35,21 @@ class Assignment:
         self.labels, self.cells, self.weights = labels, cells, constraints.weights
         self.loads = loads or _NO_LOADS
         self.fewest, self.most = constraints.bands(self.loads)
-        self.sizes = np.bincount(labels, self.weights).astype(np.int64)
+        self.sizes = np.bincount(labels, self.weights, len(constraints.sizes)).astype(np.int64)
+        self._offered: list[Ints] = []
         self.counts = np.zeros_like(self.fewest)
         if loads:
             owners = np.repeat(labels, np.diff(loads.starts))
             np.add.at(self.counts, (owners, loads.strata), loads.counts)
+
+    def offer(self, units: Ints) -> None:
+        """Keep these units by part, so that finding a pair's takes no pass over all parts'."""
+        labels = self.labels[units]
+        ends = np.cumsum(np.bincount(labels, minlength=len(self.sizes)))[:-1]
+        self._offered = np.split(units[np.argsort(labels, kind="stable")], ends)
+
+    def offered(self, pair: Pair) -> Ints:
+        return np.concatenate([self._offered[part] for part in pair])
 
     def within(self, pair: Pair, units: Ints) -> Ints:
         """The positions in `units` of those that either part of the pair holds."""
@@ -82,3 +94,7 @@ class Assignment:
         self.sizes[[first, second]] += -rows, rows
         self.counts[first] -= pool.flow
         self.counts[second] += pool.flow
+        if self._offered:
+            units = self.offered(pair)
+            for part in pair:
+                self._offered[part] = units[self.labels[units] == part]

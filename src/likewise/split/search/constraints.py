@@ -1,6 +1,6 @@
 """What a partition must respect: sizes, whole groups, strata and pinned rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -10,7 +10,8 @@ import pandas as pd
 from likewise.arrays import Ints
 from likewise.split.table.columns import MAX_CLASSES, Column, distinct_numbers, is_whole
 from likewise.split.table.frames import check_rows
-from likewise.split.table.keys import combine, read_groups
+from likewise.split.table.keys import combine
+from likewise.split.table.table import Table
 
 FREE = -1
 # Whole groups seldom meet a stratum's share to the row, and a search needs some room to move.
@@ -38,6 +39,26 @@ class Constraints:
     @property
     def grouped(self) -> bool:
         return len(self.weights) < len(self.unit_of_row)
+
+    def room(self) -> Ints:
+        """The rows that each part has left for free units. Fixed groups can make it negative."""
+        pinned = self.pins != FREE
+        taken = np.bincount(self.pins[pinned], self.weights[pinned], len(self.sizes))
+        return self.sizes - taken.astype(np.int64)
+
+    def in_slices(self, units: Ints, count: int) -> "Constraints":
+        """The constraints on cutting just these free units into `count` equal parts."""
+        weights = self.weights[units]
+        sizes = (weights.sum() + np.arange(count)) // max(1, count)
+        if len(units) == len(self.weights):
+            return replace(self, sizes=sizes)
+        numbers = np.full(len(self.weights), -1)
+        numbers[units] = np.arange(len(units))
+        rows = np.flatnonzero(numbers[self.unit_of_row] >= 0)
+        margins = _distinct_margins([margin[rows] for margin in self.margins if len(rows)])
+        return Constraints(
+            sizes, numbers[self.unit_of_row[rows]], weights, self.pins[units], margins
+        )
 
     def cells(self) -> Ints:
         """Units of one cell can change places without a change to the sizes.
@@ -67,7 +88,8 @@ class Constraints:
 
     def bands(self, loads: Loads) -> tuple[Ints, Ints]:
         """The fewest and most rows of each stratum (a column) that each part should hold."""
-        shares = np.ones(len(self.sizes)) if np.ptp(self.sizes) <= 1 else self.sizes
+        is_even = len(self.sizes) and np.ptp(self.sizes) <= 1
+        shares = np.ones(len(self.sizes)) if is_even else self.sizes
         quotas = np.outer(shares / shares.sum(), np.bincount(loads.strata, loads.counts))
         tolerance = _GROUP_TOLERANCE * quotas if self.grouped else 0
         fewest = np.floor(quotas - tolerance + 1e-9).astype(np.int64)
@@ -77,27 +99,28 @@ class Constraints:
         return fewest, most
 
 
-def read_constraints(
-    rows: int, sizes: Any, groups: Any, fixed: Any, strata: list[Column], targets: list[Column]
-) -> Constraints:
-    """Check the arguments against each other, and name any conflict."""
+def read_sizes_and_pins(rows: int, sizes: Any, fixed: Any, exact: bool) -> tuple[Ints, Ints]:
+    """The rows of each part, and each row's pin. If `exact`, the pins must fit into the parts."""
     wanted = _read_sizes(sizes, rows)
-    row_pins = _read_pins(fixed, rows, len(wanted))
-    unit_of_row: Ints
-    if groups is None:
-        unit_of_row, weights, pins = np.arange(rows), np.ones(rows, np.int64), row_pins
-    else:
-        unit_of_row, names = read_groups(groups, rows)
-        weights, pins = np.bincount(unit_of_row), _pin_groups(row_pins, unit_of_row, names)
+    pins = _read_pins(fixed, rows, len(wanted))
     pinned = np.bincount(pins[pins != FREE], minlength=len(wanted))
-    counts = _round_sizes(wanted, pinned if len(weights) == rows else np.zeros_like(pinned))
+    return _round_sizes(wanted, pinned * exact), pins
+
+
+def new_constraints(table: Table, sizes: Ints, units: Ints | None, row_pins: Ints) -> Constraints:
+    """The constraints on a table's rows. No unit may hold rows that are pinned to two parts."""
+    unit_of_row = np.arange(table.rows) if units is None else units
+    weights = np.bincount(unit_of_row)
+    pins = np.full(len(weights), FREE, np.int32)
+    pins[unit_of_row[row_pins != FREE]] = row_pins[row_pins != FREE]
+    pinned = np.bincount(pins[pins != FREE], minlength=len(sizes))
     if (free := np.count_nonzero(pins == FREE)) < (empty := np.count_nonzero(pinned == 0)):
-        kind = "rows" if groups is None else "groups"
+        kind = "rows" if units is None else "groups"
         cause = f"there are only {free} {kind}" + (" that are not fixed" if pinned.any() else "")
         raise ValueError(f"{empty} parts need filling, but {cause}")
-    margins = [_stratify(column, len(counts)) for column in strata]
-    margins += [column.codes() for column in targets if column.is_classes()]
-    return Constraints(counts, unit_of_row, weights, pins, _distinct_margins(margins))
+    margins = [_stratify(column, len(sizes)) for column in table.strata]
+    margins += [c.codes() for c in table.targets if c.is_classes() or _has_numbered_classes(c)]
+    return Constraints(sizes, unit_of_row, weights, pins, _distinct_margins(margins))
 
 
 def _read_sizes(sizes: Any, rows: int) -> Any:
@@ -149,7 +172,7 @@ def _read_pins(fixed: Any, rows: int, parts: int) -> Ints:
     return pins.astype(np.int32)
 
 
-def _pin_groups(row_pins: Ints, group_of_row: Ints, names: "pd.Index[Any]") -> Ints:
+def check_groups_whole(row_pins: Ints, group_of_row: Ints, names: "pd.Index[Any]") -> None:
     pins = np.full(len(names), FREE, np.int32)
     rows = np.flatnonzero(row_pins != FREE)
     pins[group_of_row[rows]] = row_pins[rows]
@@ -159,7 +182,17 @@ def _pin_groups(row_pins: Ints, group_of_row: Ints, names: "pd.Index[Any]") -> I
             f"group {names.tolist()[group]!r} must stay whole, "
             f"but fixed puts its rows in parts {row_pins[torn[0]]} and {pins[group]}"
         )
-    return pins
+
+
+def _has_numbered_classes(target: Column) -> bool:
+    """Whether it holds whole numbers that all recur, as a measured quantity's rarest would not."""
+    head = target.values[:1000]
+    return target.kind == "number" and is_whole(head) and _recurs(target.codes())
+
+
+def _recurs(codes: Ints) -> bool:
+    counts = np.bincount(codes)
+    return bool(np.mean(counts == 1) <= 0.05)
 
 
 def _stratify(column: Column, parts: int) -> Ints:
@@ -169,7 +202,8 @@ def _stratify(column: Column, parts: int) -> Ints:
         return values
     distinct = distinct_numbers(values)
     has_levels = column.kind != "date" and is_whole(distinct) and len(distinct) <= len(values) / 2
-    if has_levels or len(distinct) <= min(MAX_CLASSES, len(values) / 2) or not len(distinct):
+    is_few = len(distinct) <= min(MAX_CLASSES, len(values) / 2)
+    if has_levels or is_few or not len(distinct) or _recurs(column.codes()):
         return column.codes()
     finite = np.isfinite(values)
     bins = int(np.clip(len(values) // (4 * parts), 2, MAX_CLASSES))

@@ -56,7 +56,7 @@ def net_rows(pool: Pool, move: Ints) -> int:
 
 
 @kernel
-def _keeps_strata(pool: Pool, move: Ints) -> bool:
+def keeps_strata(pool: Pool, move: Ints) -> bool:
     keeps = True
     flip(pool, move)
     for i in move:
@@ -118,7 +118,7 @@ def draw_moves(pool: Pool, count: int, stream: Stream) -> Ints:
             if side[i] == side[j]:
                 continue
             moves[found, 0], moves[found, 1], length = i, j, 2
-        if len(pool.flow) and not _keeps_strata(pool, moves[found, :length]):
+        if len(pool.flow) and not keeps_strata(pool, moves[found, :length]):
             continue
         for slot in range(length, MOVE_UNITS):
             moves[found, slot] = -1
@@ -131,5 +131,5 @@ def draw_moves(pool: Pool, count: int, stream: Stream) -> Ints:
 def is_admissible(pool: Pool, move: Ints) -> bool:
     """Whether a move that was drawn earlier still keeps the constraints."""
     keeps_cells = pool.uneven or pool.side[move].sum() == 1
-    keeps_strata = not len(pool.flow) or _keeps_strata(pool, move)
-    return bool(keeps_cells and keeps_strata and net_rows(pool, move) == 0)
+    keeps_bands = not len(pool.flow) or keeps_strata(pool, move)
+    return bool(keeps_cells and keeps_bands and net_rows(pool, move) == 0)

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from likewise.arrays import Array, Floats, Ints
+from likewise.arrays import Array, Bools, Floats, Ints
 from likewise.split.maths.algebra import leading_subspace
 from likewise.split.table.frames import as_array, as_frame, check_rows
 from likewise.split.table.keys import cell_text
@@ -17,6 +18,7 @@ _MAX_DENSE_CELLS = 20_000_000
 _MAX_DENSE_COLUMNS = 2_000
 _SPARSE_COMPONENTS = 32
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|key))$|[a-z]I[dD]$")
+_ISO_DATE = re.compile(r"\d{4}[-/]\d\d([-/]\d\d([T ]\d|$)|$)")
 _NUMBER_OBJECTS = {"integer", "floating", "mixed-integer-float", "decimal"}
 
 
@@ -32,6 +34,31 @@ class Column:
     @property
     def used(self) -> bool:
         return self.kind not in ("constant", "identifier", "free text")
+
+    @cached_property
+    def times(self) -> Floats | None:
+        """Seconds since 1970, for dates and for text such as 2024-01-31. Otherwise None."""
+        if self.levels is None:
+            return self.values if self.kind == "date" else None
+        some = self.levels[:20].dropna()
+        if not len(some) or not all(isinstance(v, str) and _ISO_DATE.match(v) for v in some):
+            return None
+        stamps = pd.to_datetime(
+            pd.Series(np.asarray(self.levels)), format="ISO8601", utc=True, errors="coerce"
+        )
+        return _seconds(stamps)[self.values]
+
+    def gaps(self) -> Bools:
+        if self.levels is None:
+            return ~np.isfinite(self.values)
+        return self.levels.isna()[self.values]
+
+    def take(self, rows: Ints) -> "Column":
+        if self.levels is None:
+            return _numeric(self.name, self.values[rows], self.kind)
+        codes, present = pd.factorize(self.values[rows])
+        kind = self.kind if len(present) > 1 else "constant"
+        return Column(self.name, kind, codes, self.levels[present])
 
     def codes(self) -> Ints:
         """Number the distinct values from 0."""
@@ -124,14 +151,17 @@ def _from_series(name: str, series: "pd.Series[Any]") -> Column:
         return _numeric(name, values, "boolean" if content == "boolean" else "number")
     if content in ("datetime64", "datetime", "date", "period"):
         stamps = series.dt.to_timestamp() if content == "period" else series
-        series = pd.to_datetime(stamps, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
-        return _numeric(name, series.dt.total_seconds().to_numpy(), "date")
+        return _numeric(name, _seconds(pd.to_datetime(stamps, utc=True)), "date")
     if content in ("timedelta64", "timedelta"):
         return _numeric(name, pd.to_timedelta(series).dt.total_seconds().to_numpy())
     if content.startswith(("mixed", "unknown")):
         series = series.map(cell_text, na_action="ignore")  # Lists and dicts have no hash.
     codes, levels = pd.factorize(series, use_na_sentinel=False)
     return Column(name, "category" if len(levels) > 1 else "constant", codes, levels)
+
+
+def _seconds(stamps: "pd.Series[Any]") -> Floats:
+    return (stamps - pd.Timestamp(0, unit="s", tz="UTC")).dt.total_seconds().to_numpy()
 
 
 def _numeric(name: str, values: Array, kind: str = "number") -> Column:

@@ -52,13 +52,32 @@ def take_rows(table: Any, rows: Ints) -> Any:
     """These rows, by position, in the table's own type."""
     if table is None:
         return None
-    if isinstance(table, pd.DataFrame | pd.Series | pa.Array | pa.RecordBatch):
+    if isinstance(table, pd.DataFrame | pd.Series | pd.Index | pa.Array | pa.RecordBatch):
         return table.take(rows)  # narwhals refuses repeated column names, and Arrow's chunks.
     if (frame := _in_narwhals(table)) is not None:
         return frame[rows].to_native()
     if hasattr(table, "tocsr"):
         return table.tocsr()[rows]
     return table[rows] if hasattr(table, "shape") else [table[row] for row in rows]
+
+
+def column_names(table: Any) -> list[Any] | None:
+    """The names of a frame's columns, or None for anything else."""
+    frame = table if isinstance(table, pd.DataFrame) else _in_narwhals(table)
+    return list(frame.columns) if isinstance(frame, pd.DataFrame | nw.DataFrame) else None
+
+
+def select_columns(table: Any, names: str | list[Any]) -> Any:
+    """One column of a frame, or a frame of several, in the frame's own library."""
+    if isinstance(table, pd.DataFrame):
+        if isinstance(names, str):
+            return table[names]
+        return table.loc[:, table.columns.isin(names)]
+    frame = _in_narwhals(table)
+    assert isinstance(frame, nw.DataFrame)
+    if not names:  # Other libraries' frames lose their rows with their last column.
+        return np.empty((len(frame), 0))
+    return (frame[names] if isinstance(names, str) else frame.select(names)).to_native()
 
 
 def _in_narwhals(table: Any) -> "nw.DataFrame[Any] | nw.Series[Any] | None":

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from likewise.arrays import Ints
+from likewise.arrays import Bools, Ints
 from likewise.split.table.frames import as_array, as_frame, check_rows
 
 
@@ -20,13 +20,32 @@ def read_groups(groups: Any, rows: int) -> tuple[Ints, "pd.Index[Any]"]:
     codes, names = _number(frame)
     if not (gaps := frame.isna().to_numpy().any(axis=1)).any():
         return codes, names
-    apart = pd.factorize(np.where(gaps, -1 - np.arange(rows), codes))[0]
+    apart = apart_where(gaps, codes)
     return apart, names[codes[np.unique(apart, return_index=True)[1]]]
 
 
 def combine(first: Ints, second: Ints) -> Ints:
     """Number the distinct pairs of two numberings."""
     return pd.factorize(first.astype(np.int64) * (int(second.max(initial=0)) + 1) + second)[0]
+
+
+def apart_where(alone: Bools, codes: Ints) -> Ints:
+    """Renumber from 0, with a number of its own for each row that is `alone`."""
+    return pd.factorize(np.where(alone, -1 - np.arange(len(codes)), codes))[0]
+
+
+def join(first: Ints, second: Ints) -> Ints:
+    """Number the sets of rows that are linked through either numbering."""
+    offset = int(first.max()) + 1
+    return pd.factorize(connected(first, offset + second, offset + int(second.max()) + 1)[first])[0]
+
+
+def connected(starts: Ints, ends: Ints, count: int) -> Ints:
+    """Number the components of the graph on `count` nodes with these edges."""
+    from scipy.sparse import coo_array, csgraph  # Few tables need them, and they load slowly.
+
+    graph = coo_array((np.ones(len(starts), bool), (starts, ends)), shape=(count, count))
+    return csgraph.connected_components(graph, directed=False)[1].astype(np.int64)
 
 
 def _key_frame(table: Any, name: str, rows: int) -> pd.DataFrame:

@@ -61,6 +61,7 @@ def _split(
             sample.get("y"),
             sizes=(1 - test_size, test_size),
             groups=sample.get("group"),
+            related="none",  # The sample was drawn row by row, or group by group.
             criterion=method,
             random_state=stream,
         )

@@ -1,199 +1,189 @@
-"""The default criterion: each part's mean vector of terms should equal the whole's."""
+"""The default criterion: each part's mean vector of terms should equal the whole's.
+
+1. The search makes equal slices alike, so that lots can give every unit its due chance.
+2. Pilots are refitted on the slices as they stand, and the search evens out their luck.
+3. Lots decide which slices form which part.
+4. The search makes up for the units that were in no slice: fixed ones, and what was left over.
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from likewise.arrays import Floats, Ints
-from likewise.kernels import kernel
-from likewise.split.criteria.balance.losses import HoldoutLosses
-from likewise.split.criteria.balance.pilots import FEW_ROWS
-from likewise.split.criteria.balance.terms import Terms, bulk
-from likewise.split.criteria.base import Task, UnitSums
+from likewise.split.criteria.balance.objective import BalanceObjective
+from likewise.split.criteria.balance.terms import Terms
+from likewise.split.criteria.base import Task, candidates, sum_terms
+from likewise.split.interval import Balanced
 from likewise.split.maths.algebra import add_rows
-from likewise.split.search.assignment import Pair
-from likewise.split.search.moves import Pool, draw_moves
-from likewise.split.search.tabu import Move, Objective
-from likewise.streams import Stream, new_stream
+from likewise.split.search.assignment import Assignment, Pair
+from likewise.split.search.constraints import FREE
+from likewise.split.search.lots import Lots
+from likewise.split.search.run import Search
+from likewise.split.search.tabu import Objective
+from likewise.split.table.encoding import chunks
+from likewise.streams import new_stream
 
-_DRAWN_MOVES = 512
+# Goals, as shares of chance imbalance. A large table reaches the first with ease. Past the second,
+# each further swap would do less good than it makes the refitted pilots stale.
+_GOAL, _LOOSE_GOAL = 1e-3, 0.01
+# After a refit, few and strong swaps leave the most of it true.
+_LEAST_GAIN = 0.1
+# These bound the time: a refit fits each pilot once for every slice.
+_REFITTED_ROWS, _MOST_REFITS, _MOST_REFITTED_SLICES = 3000, 3, 5
+# Fixed rows are no random draw, and may take far more to make up for.
+_CANDIDATES, _CANDIDATES_WITH_PINS = 2048, 16_384
 
 
 class Balance:
-    """The score is the squared gap between a part's mean and the rest's; chance gives about 1."""
+    """The score is the squared gap between a part's mean and the rest's; chance gives about 1.
+
+    Only the candidate `units` move. `vectors` holds each one's sum of terms, and `others` that of
+    each bin's other units, all centred on the whole table.
+    """
 
     def __init__(self, task: Task) -> None:
         self.task, self.terms = task, Terms(task)
-        self.dimension = self.terms.dimension
-        self.sums = tally = UnitSums(task, self.terms, len(self.terms.weights))
-        labels, sizes = task.assignment.labels, task.assignment.sizes
-        self.rows = task.constraints.weights[tally.units]
-        other_rows = sizes - np.bincount(labels[tally.units], self.rows, len(sizes))
-        self.mean = tally.of_parts().sum(axis=0) / task.rows
-        tally.vectors -= np.outer(self.rows, self.mean)
-        tally.others -= np.outer(other_rows, self.mean)
+        self.dimension = self.terms.inputs.dimension
+        self.lots = lots = Lots(task.constraints, task.generator)
+        weights, bins = task.constraints.weights, len(lots.owners) + len(task.constraints.sizes)
+        least = _CANDIDATES if (task.constraints.pins == FREE).all() else _CANDIDATES_WITH_PINS
+        self.units = candidates(lots.bins, len(self.terms.weights), least, task.generator)
+        self.vectors, self.others = sum_terms(task, self.terms, self.units, lots.bins, bins)
+        self.mean = (self.vectors.sum(axis=0) + self.others.sum(axis=0)) / task.table.rows
+        self.vectors -= np.outer(weights[self.units], self.mean)
+        other_rows = np.bincount(lots.bins, weights, bins)
+        other_rows -= np.bincount(lots.bins[self.units], weights[self.units], bins)
+        self.others -= np.outer(other_rows, self.mean)
 
-        deviation = self._freeze_outliers()
-        weights = self.terms.weights * (deviation > 1e-9)
-        self.scale = weights / (np.linalg.norm(weights) or 1) / np.maximum(deviation, 1e-9)
-        tally.vectors *= self.scale
-        tally.others *= self.scale
-        sums = tally.of_parts()
-        due = np.outer(sizes / task.rows, sums.sum(axis=0))
-        tally.others -= due + self.terms.kept * (sums - due)
+        deviations = np.sqrt((self.vectors**2).mean(axis=0))
+        if "luck" in self.terms.columns:
+            deviations[self.terms.columns["luck"]] = deviations[self.terms.columns["main losses"]]
+        self.scale = np.divide(1, deviations, np.zeros_like(deviations), where=deviations > 1e-6)
+        self.weights = self.terms.weights * self.scale
+        self.weights /= np.linalg.norm(self.weights * np.sqrt((self.vectors**2).mean(axis=0))) or 1
+        self.movable = np.flatnonzero(lots.bins[self.units] < len(lots.owners))
+        if task.folds:
+            # Even losses would shrink the spread over folds, and with it people's error bars.
+            self.others -= self._sums(lots.bins) * self.terms.is_loss
 
-    def objectives(self, pair: Pair) -> Iterator[Objective]:
-        if len(self.movable):
-            yield (first := self._objective(pair))
-            if self._can_refit():
-                for _ in range(4 if self.task.rows <= FEW_ROWS else 2):
-                    self._refit()
-                    again = self._objective(pair)
-                    # Each needless swap makes the refit a little stale.
-                    again.goal = max(again.goal, 1.3 * first.value)
-                    again.patience, again.restarts = 4, 0
-                    yield again
+    def improve(self, search: Search) -> Assignment:
+        lots, slices = self.lots, self.lots.slices
+        if not self.weights.any():
+            search.outcome.stop_reason = "random"
+        in_slices = np.searchsorted(lots.units, self.units[self.movable])
+        reached = self._even_out(search, slices, in_slices, self._sums(lots.bins), _GOAL)
+        for _ in range(self._refits()):
+            if not search.is_spent:
+                self._refit()
+                goal = max(_LOOSE_GOAL, 1.5 * reached)
+                self._even_out(search, slices, in_slices, self._sums(lots.bins), goal, _LEAST_GAIN)
+
+        # What the search left among the slices is chance's share, and must stay: to mend it now
+        # would be to move the hard rows out of the small part after all.
+        left = self._sums(lots.bins)[: len(slices.sizes)]
+        left -= np.outer(slices.sizes / max(1, slices.sizes.sum()), left.sum(axis=0))
+        bins = lots.bins
+        part_of_bin, self.assignment = lots.draw()
+        self._follow(part_of_bin, bins)
+        if not lots.is_needless:
+            sums = self._sums(self.assignment.labels)
+            np.subtract.at(sums, part_of_bin[: len(left)], left)
+            goal = _LOOSE_GOAL if len(self.units) == len(bins) else _GOAL
+            self._even_out(search, self.assignment, self.units[self.movable], sums, goal)
+        return self.assignment
 
     def score(self) -> float:
-        sizes, sums = self.task.assignment.sizes, self.sums.of_parts()
-        return float(max((sums**2).sum(axis=1) / self._chance(sizes, self.task.rows - sizes)))
+        sizes, sums = self.assignment.sizes, self._sums(self.assignment.labels)
+        excess = (sums - np.outer(sizes / sizes.sum(), sums.sum(axis=0))) * self.weights
+        return float(max((excess**2).sum(axis=1) / self._chance(sizes, sizes.sum() - sizes)))
 
-    def _freeze_outliers(self) -> Floats:
-        """Leave outliers where chance put them: a search would put them in the largest part.
+    def balanced(self) -> Balanced | None:
+        scale = self.scale[is_loss := self.terms.is_loss]
+        if self.task.folds or not scale.any():
+            return None
+        gaps = self._sums(self.assignment.labels) / self.assignment.sizes[:, None]
+        vectors = (self.vectors[:, is_loss] * scale).astype(np.float32)
+        return Balanced(self.units, vectors, gaps[:, is_loss] * scale)
 
-        Returns the deviations of the terms among the other units.
+    def _even_out(
+        self,
+        search: Search,
+        assignment: Assignment,
+        units: Ints,
+        sums: Floats,
+        goal: float,
+        gain: float = 0.0,
+    ) -> float:
+        """Search until the parts' `sums` are in proportion. Returns the last pair's value.
+
+        `units` are the movable ones, as the assignment numbers them.
         """
-        vectors, fewest = self.sums.vectors, np.bincount(self.task.assignment.labels).min()
-        # Without y, no loss term keeps hard rows from drifting, so more rows count as outliers.
-        caution = 1 if self.terms.supervised or self.task.folds else 0.4
-        limit = max(3, caution * np.sqrt(fewest))
-        middle, deviation = bulk(vectors, limit)
-        outlying = np.abs(vectors - middle) > 1.1 * limit * deviation + 1e-9
-        self.movable = self.sums.units[self.sums.free & ~outlying.any(axis=1)]
-        # An outlier counts for no more than easy rows can offset when it is tested. Otherwise it
-        # would be made up for only when it is in train, and test scores would be pessimistic.
-        offset = 0.6 * fewest * (middle - vectors.min(axis=0))
-        reach = np.clip(offset, limit * deviation, 3 * limit * deviation)
-        self.low, self.high = middle - reach, middle + reach
-        np.clip(vectors, self.low, self.high, out=vectors)
-        return deviation
+        if not self.weights.any() or not len(units):
+            return 0.0
+        vectors = (self.vectors[self.movable] * self.weights).astype(np.float32)
+        sums, values = sums * self.weights, [0.0]
 
-    def _objective(self, pair: Pair) -> Objective:
-        assignment = self.task.assignment
-        pool = assignment.pool(pair, self.movable[assignment.within(pair, self.movable)])
-        first, second = assignment.sizes[list(pair)]
-        sums = [self.sums.of_part(part) for part in pair]
-        excess = (first * sums[1] - second * sums[0]) / (first + second)
-        vectors = self.sums.of_pool(pool).astype(np.float32)
-        chance = self._chance(first, second)
-        objective = BalanceObjective(pool, vectors, excess, chance, new_stream(self.task.generator))
-        objective.goal *= len(assignment.sizes) - 1  # Later pairs would undo finer work.
-        return objective
+        def objectives(pair: Pair) -> Iterator[Objective]:
+            pool, (first, second) = assignment.pool(pair, assignment.offered(pair)), pair
+            sizes = assignment.sizes[[first, second]]
+            excess = (sizes[0] * sums[second] - sizes[1] * sums[first]) / sizes.sum()
+            own, stream = (
+                vectors[np.searchsorted(units, pool.units)],
+                new_stream(self.task.generator),
+            )
+            objective = BalanceObjective(
+                pool, own, excess.copy(), float(self._chance(*sizes)), goal, stream
+            )
+            objective.least_gain = gain
+            yield objective
+            sums[first] -= objective.excess - excess
+            sums[second] += objective.excess - excess
+            values.append(objective.value)
 
-    def _can_refit(self) -> bool:
-        """Whether there are pilots, a train part to fit them on, and a tally of each unit."""
+        assignment.offer(units)
+        search.even_out(assignment, objectives)
+        return values[-1]
+
+    def _refits(self) -> int:
+        slices = len(self.lots.owners)
+        if "luck" not in self.terms.columns or not 2 <= slices <= _MOST_REFITTED_SLICES:
+            return 0
+        budget = _REFITTED_ROWS * (1 if self.task.pilot is None else 2)
         return (
-            isinstance(self.terms.losses, HoldoutLosses)
-            and 2 * self.task.assignment.sizes.max() >= self.task.rows
-            and len(self.sums.units) == len(self.task.constraints.weights)
+            min(_MOST_REFITS, budget // self.task.table.rows)
+            if self.terms.of_all_rows is not None
+            else 0
         )
 
     def _refit(self) -> None:
-        """Give held-out units the losses of pilots fitted on the train part as it now stands.
+        """A row's loss depends on which rows are left to learn from. Even out that luck too."""
+        columns, constraints = self.terms.columns["luck"], self.task.constraints
+        luck = self.terms.luck(self.lots.bins % len(self.lots.owners))
+        by_unit = np.zeros((len(constraints.weights), luck.shape[1]))
+        add_rows(by_unit, constraints.unit_of_row, luck - luck.mean(axis=0))
+        self.vectors[:, columns] = by_unit[self.units]
 
-        A row's loss depends on which rows are left to learn from. This evens out that luck too.
-        """
-        labels, owners = self.task.assignment.labels, self.task.constraints.unit_of_row
-        train, losses = self.task.assignment.sizes.argmax(), slice(self.terms.loss_count)
-        held = labels != train
-        actual = -np.outer(self.rows, self.mean[losses])
-        add_rows(actual, owners[held[owners]], self.terms.actual_losses(held[owners]))
-        actual = np.clip(actual[held], self.low[losses], self.high[losses]) * self.scale[losses]
-        self.sums.others[train, losses] -= (actual - self.sums.vectors[held, losses]).sum(axis=0)
-        self.sums.vectors[held, losses] = actual
+    def _follow(self, part_of_bin: Ints, bins: Ints) -> None:
+        """Sum `others` by part instead of by bin, with any units that mending has moved."""
+        labels, owners = self.assignment.labels, self.task.constraints.unit_of_row
+        others = np.zeros((len(self.assignment.sizes), self.others.shape[1]))
+        np.add.at(others, part_of_bin, self.others)
+        is_moved = labels != part_of_bin[bins]
+        is_moved[self.units] = False
+        moved = np.flatnonzero(is_moved[owners])
+        for some in chunks(len(moved)):
+            terms, units = self.terms(moved[some]) - self.mean, owners[moved[some]]
+            add_rows(others, labels[units], terms)
+            add_rows(others, part_of_bin[bins[units]], -terms)
+        self.others = others
+
+    def _sums(self, labels: Ints) -> Floats:
+        sums = self.others.copy()
+        add_rows(sums, labels[self.units], self.vectors)
+        return sums
 
     def _chance(self, first: Ints, second: Ints) -> Floats:
         """The mean squared excess of a random part over its share of the two."""
-        return (
-            first / (first + second) * second * len(self.task.constraints.weights) / self.task.rows
-        )
-
-
-class BalanceObjective(Objective):
-    """Takes random moves as long as they improve. The best moves would favour some rows."""
-
-    goal = 1e-4
-    patience = 8
-    progress = 0.05
-
-    def __init__(
-        self, pool: Pool, vectors: Floats, excess: Floats, chance: Floats, stream: Stream
-    ) -> None:
-        super().__init__(pool, stream)
-        self.vectors, self.excess, self.chance = vectors, excess, float(chance)
-        self.value = float(excess @ excess) / self.chance
-
-    def propose(self, thorough: bool) -> list[Move]:
-        pool = self.pool
-        moves = draw_moves(pool, _DRAWN_MOVES * (4 if thorough else 1), self.stream)
-        # Moves that each keep the strata within their bands may not do so together.
-        most = 1 if len(pool.flow) else len(moves)
-        goal = self.goal * self.chance
-        units, squared = _first_improving(self.vectors, self.excess, pool.side, moves, most, goal)
-        return [Move(tuple(units.tolist()), squared / self.chance)] if len(units) else []
-
-    def update(self, units: Ints) -> None:
-        self.excess += (1.0 - 2.0 * self.pool.side[units]) @ self.vectors[units]
-        self.value = float(self.excess @ self.excess) / self.chance
-
-
-@kernel(fastmath={"reassoc", "contract"})
-def _first_improving(
-    vectors: Floats, excess: Floats, side: Ints, moves: Ints, most: int, goal: float
-) -> tuple[Ints, float]:
-    """Chain up to `most` moves, each the next to improve; failing any, take the least harmful.
-
-    Returns their units, and the squared excess after them.
-    """
-    width = len(excess)
-    now, after = np.empty(width, np.float32), np.empty(width, np.float32)
-    value = 0.0
-    for term in range(width):
-        now[term] = excess[term]
-        value += excess[term] ** 2
-    units, length, taken = np.empty(moves.size, np.int64), 0, 0
-    used = np.zeros(len(side), np.bool_)
-    fallback, least = -1, np.inf
-    for row in range(len(moves)):
-        for term in range(width):
-            after[term] = now[term]
-        clashes = False
-        for slot in range(moves.shape[1]):
-            i = moves[row, slot]
-            if i >= 0:
-                clashes |= used[i]
-                sign = np.float32(1 - 2 * side[i])
-                for term in range(width):
-                    after[term] += sign * vectors[i, term]
-        squared = np.float32(0)
-        for term in range(width):
-            squared += after[term] * after[term]
-        if squared < least:
-            fallback, least = row, float(squared)
-        if squared < value and not clashes:
-            value, taken = float(squared), taken + 1
-            for term in range(width):
-                now[term] = after[term]
-            for i in moves[row]:
-                if i >= 0:
-                    units[length], used[i] = i, True
-                    length += 1
-            if taken == most or value <= goal:
-                break
-    if taken == 0 and fallback >= 0:
-        value = least
-        for i in moves[fallback]:
-            if i >= 0:
-                units[length] = i
-                length += 1
-    return units[:length], value
+        units, rows = len(self.task.constraints.weights), self.task.table.rows
+        return first / (first + second) * second * units / rows

@@ -1,105 +1,101 @@
-"""Term 1 of "balance": how hard each row is to predict.
+"""How hard each row is to predict: its losses under pilots that never saw its unit."""
 
-No row is predicted from its own unit, so the rows of a group do not vouch for each other.
-"""
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from likewise.arrays import Bools, Floats, Ints
-from likewise.split.criteria.balance.pilots import Pilots, linear_ridge
+from likewise.split.criteria.balance.scoring import Scorer, Scores
 from likewise.split.criteria.base import Task
-from likewise.split.maths.algebra import means_by_key, products
-from likewise.split.table.columns import Column
-from likewise.split.table.encoding import Encoder, NumberCode, Rows
+from likewise.split.pilots.boosting import Boosting
+from likewise.split.pilots.estimator import Estimator
+from likewise.split.pilots.extra_trees import ExtraTrees
+from likewise.split.pilots.inputs import Batch, Inputs, Pilot, Predictor
+from likewise.split.pilots.neighbours import Neighbours, nearest
+from likewise.split.pilots.ridge import Linear, Smooth
+from likewise.split.table.encoding import chunks, sample_rows
 
-_SEPARATE_TARGETS = 3
-_MAX_TARGETS = 64
-_HOLDOUTS = 12
-_FOLDS = 5
-
-
-class Scorer:
-    """Turns several pilots' predictions into a vector of losses a row.
-
-    It holds each product of two pilots' residuals, and so spans the squared loss of any blend of
-    the pilots. With them go the absolute losses, or for classes the 0/1 losses.
-    """
-
-    def __init__(self, task: Task) -> None:
-        self.targets: list[Column] = []
-        for target in [target for target in task.targets if target.used][:_MAX_TARGETS]:
-            if target.is_classes():
-                self.targets.append(target.as_category())
-            # Numbered classes, such as grades, may also be predicted as numbers.
-            if target.levels is None and (not target.is_classes() or target.codes().max() > 1):
-                self.targets.append(target)
-        self.outputs = Encoder(self.targets, task.rows)
-
-    def __call__(self, rows: Rows, predictions: Floats) -> Floats:
-        """`predictions` are by pilot, row and output."""
-        outputs = self.outputs(rows)
-        residuals = (outputs - predictions).T
-        blocks = []
-        for code, start in zip(self.outputs.codes, self.outputs.starts, strict=False):
-            if isinstance(code, NumberCode):
-                blocks.append(np.hstack([products(residuals[start]), np.abs(residuals[start])]))
-            else:
-                marks = slice(start, start + code.width)
-                guesses, truth = (
-                    code.decode(predictions[..., marks]),
-                    code.decode(outputs[:, marks]),
-                )
-                brier = sum(products(residual) for residual in residuals[marks])
-                blocks.append(np.hstack([brier, (guesses != truth).T]))
-        return np.hstack(blocks) if len(blocks) <= _SEPARATE_TARGETS else np.sum(blocks, axis=0)
+# These bound the time. Each was raised for as long as the test scores got steadier.
+_TRAIN_ROWS = 16_000
+_REPEATED_ROWS, _MOST_REPEATS = 3000, 3
+_NEIGHBOURS_ROWS = 50_000
+_EXTRA_TREES_ROWS = 4000
+_MOST_FOLDS = 5
 
 
-class HoldoutLosses:
-    """Each row's mean loss under five pilots, over random holdouts as large as the real one."""
-
-    def __init__(self, task: Task, points: Floats) -> None:
-        self.scorer, units = Scorer(task), task.constraints.unit_of_row
-        self.pilots = Pilots(points, self.scorer.outputs(slice(None)), units, task.generator)
-        count, sizes = len(task.constraints.weights), task.constraints.sizes
-        share = np.clip(1 - sizes.max() / task.rows, 1 / _HOLDOUTS, 0.5)
-        held = int(np.clip(round(share * count), 1, count - 1))
-        # Windows go round the shuffled units, and hold each out at least once.
-        windows = np.arange(0, count, held)
-        holdouts = []
-        for _ in range(max(1, _HOLDOUTS // len(windows))):
-            places = task.generator.permutation(count)[units]
-            holdouts += [(places - start) % count < held for start in windows]
-        losses = np.vstack([self.actual(held_out) for held_out in holdouts])
-        self.expected = means_by_key(losses, np.nonzero(holdouts)[1], task.rows)
-
-    def __call__(self, rows: Rows, points: Floats, curves: Floats) -> Floats:
-        return self.expected[rows].copy()
-
-    def actual(self, held_out: Bools) -> Floats:
-        """The losses on the held-out rows, of pilots fitted on the others."""
-        return self.scorer(np.flatnonzero(held_out), self.pilots.predict(held_out))
+class Holdout(NamedTuple):
+    held: Bools  # By row.
+    predictors: list[Predictor]
 
 
-class RidgeLosses:
-    """For a large table: the losses of a linear and a quadratic ridge, fitted on a sample."""
+class Losses:
+    """Gives each row's scores, as a mean over random holdouts that hold it."""
 
-    def __init__(self, task: Task, sample: Ints, points: Floats, curves: Floats) -> None:
-        self.scorer, self.units = Scorer(task), task.constraints.unit_of_row
-        folds = np.resize(np.arange(_FOLDS, dtype=np.int8), len(task.constraints.weights))
-        self.folds = task.generator.permutation(folds)
-        outputs, folds = self.scorer.outputs(sample), self.folds[self.units[sample]]
-        self.coefficients = []
-        for basis in points, np.hstack([points, curves]):
-            ridge = linear_ridge(basis, outputs)
-            by_fold = [ridge.coefficients(folds == fold)[0] for fold in range(_FOLDS)]
-            self.coefficients.append(np.hstack(by_fold))
-
-    def __call__(self, rows: Rows, points: Floats, curves: Floats) -> Floats:
-        linear, quadratic = self.coefficients
-        width = points.shape[1]
-        by_fold = [
-            points @ linear[:-1] + linear[-1],
-            points @ quadratic[:width] + curves @ quadratic[width:-1] + quadratic[-1],
+    def __init__(self, task: Task, inputs: Inputs) -> None:
+        self.task, self.inputs = task, inputs
+        sizes, units = task.constraints.sizes, len(task.constraints.weights)
+        # The pilots learn from about the share of the rows that the tested model will.
+        held = 1 / len(sizes) if task.folds else 1 - sizes.max() / sizes.sum()
+        folds = min(units, int(np.clip(round(1 / held), 2, _MOST_FOLDS)))
+        repeats = 1 if task.folds else int(np.clip(_REPEATED_ROWS // inputs.rows, 1, _MOST_REPEATS))
+        self.pilots = _pilots(task, inputs)
+        self.holdouts = [
+            holdout
+            for _ in range(repeats)
+            for holdout in self.cross_fit(task.generator.permutation(units) % folds)
         ]
-        own = np.arange(len(points)), self.folds[self.units[rows]]
-        return self.scorer(rows, np.array([p.reshape(len(p), _FOLDS, -1)[own] for p in by_fold]))
+        sample = inputs.batch(inputs.sample)
+        self.guessed_sample = list(self._guesses(sample, self.holdouts))
+        outputs = np.vstack([sample.outputs[rows] for rows, _ in self.guessed_sample])
+        self.scorer = Scorer(inputs, outputs, np.hstack([g for _, g in self.guessed_sample]))
+
+    def cross_fit(self, fold_of_unit: Ints) -> list[Holdout]:
+        """Fit every pilot once for each fold, on the other folds."""
+        holdouts, generator = [], self.task.generator
+        fold_of_row = fold_of_unit.astype(np.int8)[self.task.constraints.unit_of_row]
+        for fold in range(fold_of_unit.max() + 1):
+            held = fold_of_row == fold
+            others = np.flatnonzero(~held)
+            train = self.inputs.batch(others[sample_rows(len(others), _TRAIN_ROWS, generator)])
+            holdouts.append(Holdout(held, [pilot.fit(train, held) for pilot in self.pilots]))
+        return holdouts
+
+    def __call__(self, batch: Batch, holdouts: list[Holdout] | None = None) -> Scores:
+        guessed = self.guessed_sample
+        if holdouts or batch.rows is not self.inputs.sample:
+            guessed = list(self._guesses(batch, holdouts or self.holdouts))
+        rows = np.concatenate([rows for rows, _ in guessed])
+        scores = self.scorer(batch.outputs[rows], np.hstack([guesses for _, guesses in guessed]))
+        # Each row is held out equally often, so sorting brings its scores side by side.
+        order = np.argsort(rows, kind="stable").reshape(len(batch.rows), -1)
+        return Scores(*(block[order.T].mean(axis=0) for block in scores))
+
+    def _guesses(self, batch: Batch, holdouts: list[Holdout]) -> Iterator[tuple[Ints, Floats]]:
+        """For each holdout, the places of its rows in the batch, and the guesses for them."""
+        for held, predictors in holdouts:
+            if len(rows := np.flatnonzero(held[batch.rows])):
+                some = batch.take(rows)
+                yield rows, np.concatenate([predict(some) for predict in predictors])
+
+
+def _pilots(task: Task, inputs: Inputs) -> list[Pilot]:
+    """The user's first. The slower ones drop out as the table grows, and for folds."""
+    generator, rows = task.generator, inputs.rows
+    pilots: list[Pilot] = []
+    if task.pilot is not None:
+        pilots.append(Estimator(task.pilot, task.table, inputs, generator))
+    pilots += [Linear(inputs.is_mark), Boosting(inputs.is_mark)]
+    if rows <= _NEIGHBOURS_ROWS:
+        points = np.vstack([inputs.points(some) for some in chunks(rows)])
+        trees = int(np.clip(2 * _NEIGHBOURS_ROWS // rows, 1, 6))
+        lists = nearest(points, task.constraints.unit_of_row, 12, trees, generator).rows
+        pilots.append(Neighbours(lists, inputs.outputs(slice(None))))
+    if not task.folds:
+        landmarks = sample_rows(
+            rows, 160 if rows <= 1500 else 96 if rows <= 20_000 else 48, generator
+        )
+        pilots.append(Smooth(inputs.points(landmarks)))
+    if not task.folds and rows <= _EXTRA_TREES_ROWS:
+        pilots.append(ExtraTrees(int(np.clip(10_000 // rows, 5, 30)), generator))
+    return pilots

@@ -8,132 +8,153 @@ from typing import NamedTuple
 
 import numpy as np
 
-from likewise.arrays import Bools, Floats
-from likewise.split.criteria.balance.losses import HoldoutLosses, RidgeLosses
+from likewise.arrays import Floats, Ints
+from likewise.split.criteria.balance.losses import Losses
 from likewise.split.criteria.base import Task
 from likewise.split.maths.algebra import means_by_key, principal_axes, products
+from likewise.split.pilots.inputs import Batch, Inputs
 from likewise.split.search.constraints import pool_singletons
-from likewise.split.table.encoding import Encoder, Rows, sample_rows
+from likewise.split.table.encoding import Encoder, Rows
 
-_SAMPLE_ROWS = 10_000
-_MAX_COLUMNS = 128
-_WIDE_COMPONENTS = 48
 _CURVED_COMPONENTS = 6
-_CLIP = 3.0
-_FAR = 1000
+_MOST_ROWS_OFFSET = 1024  # A sample of rows says nothing of tails beyond √this deviations.
+_CLIP = 3.0  # Deviations. The squares of wilder values would be all tail.
 
 
 class Kind(NamedTuple):
-    """A part keeps a share min(1, `small_sample` / units) of its chance imbalance in such terms."""
-
-    weight: float
-    small_sample: int
-
-
-LOSSES = Kind(2.0, 0)
-MEANS = Kind(1.0, 100)
-# Rows far from the centre are the hardest to balance, and would otherwise drift into train.
-REMOTENESS = Kind(2.0, 100)
-SECOND_MOMENTS = Kind(0.3, 400)
-TARGET_SHAPES = Kind(0.5, 100)
-COLUMN_SHAPES = Kind(0.5, 1000)
+    weight: float  # Shared among the kind's terms.
+    is_loss: bool = False
+    fewest_units: int = 0
 
 
-def bulk(values: Floats, limit: float) -> tuple[Floats, Floats]:
-    """Each column's mean and deviation, once outliers are drawn in to `limit` deviations."""
-    values = values[:: 1 + len(values) // _SAMPLE_ROWS]
-    for _ in range(50):
-        mean, deviation = values.mean(axis=0), values.std(axis=0)
-        if (np.abs(values - mean) <= 1.1 * limit * deviation + 1e-12).all():
-            break
-        values = np.clip(values, mean - limit * deviation, mean + limit * deviation)
-    return mean, deviation
+# An even mean of y gives the test rows the mean residual that the model was fitted to, and each
+# such term makes its error look lower by 2 / units. `fewest_units` holds that under 1% in all.
+KINDS = {
+    "main losses": Kind(0.7, is_loss=True),
+    "blends": Kind(0.5, is_loss=True),
+    "other losses": Kind(0.5, is_loss=True),
+    "luck": Kind(0.5, is_loss=True),
+    "classes": Kind(0.0, is_loss=True),  # Strata keep these even. An error bar credits that.
+    "means": Kind(0.25),
+    "mean of y": Kind(0.1, fewest_units=250),
+    "remoteness": Kind(0.1),
+    "second moments": Kind(0.1, fewest_units=400),
+    "shapes of y": Kind(0.1, fewest_units=1000),
+}
+# The mean over folds is steady as it is, so folds can afford no optimism at all. Their losses are
+# terms only so that they can be kept as chance made them.
+FOLD_KINDS = {
+    "main losses": KINDS["main losses"],
+    "means": KINDS["means"],
+    "mean of y": Kind(0.1, fewest_units=1000),
+}
+# Without y, any column may be the target, and only each one's own marginal is safe.
+UNSUPERVISED_KINDS = {
+    "means": Kind(1.0, fewest_units=101),
+    "remoteness": Kind(0.3, fewest_units=1000),
+    "shapes of X": Kind(0.5, fewest_units=1000),
+}
 
 
 class Terms:
-    """Gives the terms of any run of rows. The first `loss_count` are losses."""
+    """Gives the terms of any rows. `columns` says which belong to each kind."""
 
     def __init__(self, task: Task) -> None:
-        sample = sample_rows(task.rows, _SAMPLE_ROWS, task.generator)
-        self.features = Encoder(task.features, task.rows)
-        self.outcome = Encoder([t for t in task.targets if not t.is_classes()], task.rows)
-        self.reduction: Floats | None = None
-        if self.features.width > _MAX_COLUMNS:
-            some = sample[:: 1 + len(sample) * self.features.width // 4_000_000]
-            self.reduction = principal_axes(self.features(some), _WIDE_COMPONENTS)[0]
-        points = self._points(sample)
-        self.dimension = points.shape[1]
+        table = task.table
+        self.inputs = inputs = Inputs(table.features, table.targets, table.rows, task.generator)
+        self.outcome = Encoder([t for t in table.targets if not t.is_classes()], table.rows)
+        can_learn = bool(inputs.targets) and (inputs.dimension or task.pilot is not None)
+        self.losses = Losses(task, inputs) if can_learn else None
+        kinds = UNSUPERVISED_KINDS if not inputs.targets else FOLD_KINDS if task.folds else KINDS
+        self.kinds = {
+            name: kind
+            for name, kind in kinds.items()
+            if kind.fewest_units <= len(task.constraints.weights)
+            and (self.losses or not kind.is_loss)
+            and (name in FOLD_KINDS or not task.folds)
+        }
 
-        # Without y any column may be the target, so only each column's own marginal is safe.
-        self.supervised = any(target.used for target in task.targets)
-        axes, deviations = principal_axes(points, _CURVED_COMPONENTS if self.supervised else 0)
-        self.whitening = axes / deviations
-        shaped = self.outcome(sample) if self.supervised else points
+        sample = inputs.batch(inputs.sample)
+        curved = _CURVED_COMPONENTS if "second moments" in self.kinds else 0
+        axes, deviations = principal_axes(sample.points.astype(float), curved)
+        self.whitening = (axes / deviations).astype(np.float32)
+        shaped = self.outcome(sample.rows) if inputs.targets else sample.points
         self.quartiles = np.quantile(shaped, [0.25, 0.5, 0.75], axis=0)
 
-        self.folds = task.folds
-        self.losses: HoldoutLosses | RidgeLosses | None = None
-        if self.supervised and self.dimension and not task.folds:
-            if len(sample) == task.rows:
-                self.losses = HoldoutLosses(task, points)
-            else:
-                self.losses = RidgeLosses(task, sample, points, self._curves(points))
-
         blocks = self._blocks(sample)
-        self.loss_count = blocks[0].shape[1]
-        shapes = TARGET_SHAPES if self.supervised else COLUMN_SHAPES
-        kinds = LOSSES, MEANS, REMOTENESS, SECOND_MOMENTS, shapes
         widths = [block.shape[1] for block in blocks]
-        self.weights, small_samples = np.repeat(kinds, widths, axis=0).T
-        self.kept = np.minimum(1, small_samples / len(task.constraints.weights))
+        ends = np.cumsum(widths, dtype=int)
+        self.columns = {
+            name: slice(end - width, end)
+            for name, width, end in zip(self.kinds, widths, ends, strict=True)
+        }
+        self.is_loss = np.repeat([kind.is_loss for kind in self.kinds.values()], widths).astype(
+            bool
+        )
+        weights = [
+            kind.weight / max(1, w) ** 0.5
+            for kind, w in zip(self.kinds.values(), widths, strict=True)
+        ]
+        self.weights = np.repeat(weights, widths)
 
-        # A sample misses the rare wild value, which must not swamp a part's sums.
-        self.ranges = []
-        for block in blocks[: 3 if len(sample) < task.rows else 0]:
-            mean, deviation = bulk(block, np.sqrt(len(sample)) / 2)
-            self.ranges.append((mean - _FAR * deviation, mean + _FAR * deviation))
+        terms = np.hstack([sample.points[:, :0], *blocks], dtype=np.float32)
+        classes = [target for target in table.targets if target.is_classes()]
+        self.classes = (
+            pool_singletons(classes[0].codes()) if classes else np.zeros(table.rows, np.int8)
+        )
+        # Class counts are fixed, and no row should make up for how they were rounded.
+        self.class_means = means_by_key(
+            terms, self.classes[sample.rows], int(self.classes.max()) + 1
+        )
+        self.class_means = (self.class_means * (self.is_loss & (self.weights > 0))).astype(
+            np.float32
+        )
+        terms -= self.class_means[self.classes[sample.rows]]
+        self.low, self.high = _bounds(terms, int(task.constraints.sizes.min()))
+        self.of_all_rows = np.clip(terms, self.low, self.high) if len(terms) == table.rows else None
 
-        classes = [target for target in task.targets if target.is_classes()]
-        self.classes = pool_singletons(classes[0].codes()) if classes else None
-        if self.classes is not None:
-            count = self.classes.max() + 1
-            self.class_losses = means_by_key(blocks[0], self.classes[sample], count)
+    def __call__(self, rows: Rows) -> Floats:
+        if self.of_all_rows is not None:
+            return self.of_all_rows[rows]
+        batch = self.inputs.batch(rows)
+        terms = np.hstack([batch.points[:, :0], *self._blocks(batch)], dtype=np.float32)
+        terms -= self.class_means[self.classes[rows]]
+        return np.clip(terms, self.low, self.high, out=terms)
 
-    def __call__(self, rows: slice) -> Floats:
-        blocks = self._blocks(rows)
-        for block, (low, high) in zip(blocks, self.ranges, strict=False):
-            np.clip(block, low, high, out=block)
-        blocks[0] = self._within_class(rows, blocks[0])
-        return np.vstack([block.T for block in blocks]).T
+    def luck(self, fold_of_unit: Ints) -> Floats:
+        """Each row's main losses under pilots of just the other folds, less its usual ones."""
+        assert self.losses
+        main, rows = self.columns["main losses"], slice(None)
+        actual = self.losses(self.inputs.batch(rows), self.losses.cross_fit(fold_of_unit)).main
+        actual -= self.class_means[self.classes, main]
+        return np.clip(actual, self.low[main], self.high[main]) - self(rows)[:, main]
 
-    def actual_losses(self, held_out: Bools) -> Floats:
-        """The loss terms of the held-out rows, had the pilots been fitted on just the others."""
-        assert isinstance(self.losses, HoldoutLosses)
-        return self._within_class(np.flatnonzero(held_out), self.losses.actual(held_out))
+    def _blocks(self, batch: Batch) -> list[Floats]:
+        points, outcome = batch.points, self.outcome(batch.rows)
+        scores = self.losses(batch) if self.losses else (points[:, :0],) * 3
+        makers = {
+            "main losses": lambda: scores[0],
+            "blends": lambda: scores[1],
+            "other losses": lambda: scores[2],
+            "luck": lambda: np.zeros_like(scores[0]),  # Known only once there are slices.
+            "classes": lambda: batch.outputs[:, self.inputs.is_mark],
+            "means": lambda: points,
+            "mean of y": lambda: outcome,
+            "remoteness": lambda: np.einsum("ij,ij->i", points, points)[:, None],
+            "second moments": lambda: products(np.clip(points @ self.whitening, -_CLIP, _CLIP)),
+            "shapes of y": lambda: self._shapes(outcome),
+            "shapes of X": lambda: self._shapes(points),
+        }
+        return [makers[name]() for name in self.kinds]
 
-    def _within_class(self, rows: Rows, losses: Floats) -> Floats:
-        """Class counts are fixed, and no row should make up for how they were rounded."""
-        return losses if self.classes is None else losses - self.class_losses[self.classes[rows]]
+    def _shapes(self, values: Floats) -> Floats:
+        return np.hstack([np.minimum(values**2, _CLIP**2), *(values > q for q in self.quartiles)])
 
-    def _points(self, rows: Rows) -> Floats:
-        if self.reduction is None:
-            return self.features(rows)
-        return self.features.project(rows, self.reduction)
 
-    def _curves(self, points: Floats) -> Floats:
-        return products(np.clip(self.whitening.T @ points.T, -_CLIP, _CLIP).T)
+def _bounds(terms: Floats, rows: int) -> tuple[Floats, Floats]:
+    """No row counts for more than chance moves the sum over a part of so many `rows`.
 
-    def _blocks(self, rows: Rows) -> list[Floats]:
-        """Losses, means, remoteness, second moments, and the shapes of marginals."""
-        points, outcome = self._points(rows), self.outcome(rows)
-        means, none = np.hstack([points, outcome]), points[:, :0]
-        shaped = outcome if self.supervised else points
-        if self.folds:
-            # What evens out the losses does not improve the mean over folds, and it shrinks the
-            # spread that error bars are made from.
-            return [none, means, none, none, (shaped > self.quartiles[1]).astype(float)]
-        curves = self._curves(points)
-        losses = self.losses(rows, points, curves) if self.losses else none
-        shapes = [np.minimum(shaped**2, _CLIP**2), *(shaped > edge for edge in self.quartiles)]
-        remoteness = np.einsum("ij,ij->i", means, means)[:, None]
-        return [losses, means, remoteness, curves, np.hstack(shapes)]
+    So a term's tail cannot push the other rows further than chance itself would.
+    """
+    reach = max(3.0, min(rows, _MOST_ROWS_OFFSET) ** 0.5) * terms.std(axis=0)
+    return terms.mean(axis=0) - reach, terms.mean(axis=0) + reach

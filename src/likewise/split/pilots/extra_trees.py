@@ -2,30 +2,36 @@
 
 import numpy as np
 
-from likewise.arrays import Floats, Ints
+from likewise.arrays import Bools, Floats, Ints
 from likewise.kernels import kernel
+from likewise.split.pilots.inputs import Batch, Predictor
 from likewise.streams import Stream, below, new_stream, uniform
 
-_TREE_ROWS = 50_000  # Rows times trees.
 _SPLIT_TRIALS = 8
 
 
-def extra_trees(
-    points: Floats, outputs: Floats, units: Ints, generator: np.random.Generator
-) -> Floats:
-    """The mean prediction of the extremely randomised trees that did not see a row's unit."""
-    columns, stream = np.ascontiguousarray(points.T, np.float32), new_stream(generator)
-    outputs, sums = np.ascontiguousarray(outputs), np.zeros(outputs.shape)
-    rounds, turns = int(np.clip(_TREE_ROWS // (4 * len(points)), 4, 48)), min(4, units.max() + 1)
-    for _ in range(rounds):
-        turn_of_row = generator.permutation(units.max() + 1)[units] % turns
-        for turn in range(turns):
-            held_out = turn_of_row == turn
-            # A tree splits on one number a row: a random mix, where there are several outputs.
-            guide = outputs @ generator.standard_normal(outputs.shape[1])
-            seen, unseen = np.flatnonzero(~held_out), np.flatnonzero(held_out)
-            _add_tree(columns, guide, outputs, seen, unseen, sums, stream)
-    return sums / rounds
+class ExtraTrees:
+    """Grows its trees anew for each batch, so it suits only a table that is one batch."""
+
+    def __init__(self, trees: int, generator: np.random.Generator) -> None:
+        self.trees, self.generator = trees, generator
+
+    def fit(self, train: Batch, held_out: Bools) -> Predictor:
+        seed = self.generator.integers(2**63)
+
+        def predict(batch: Batch) -> Floats:
+            generator = np.random.default_rng(seed)
+            columns = np.ascontiguousarray(np.vstack([train.points, batch.points]).T)
+            rows, known = columns.shape[1], len(train.rows)
+            sums, stream = np.zeros((rows, train.outputs.shape[1])), new_stream(generator)
+            for _ in range(self.trees):
+                # A tree splits on one number a row: a random mix, where there are several outputs.
+                guide = train.outputs @ generator.standard_normal(train.outputs.shape[1])
+                seen, unseen = np.arange(known), np.arange(known, rows)
+                _add_tree(columns, guide, train.outputs, seen, unseen, sums, stream)
+            return (sums[None, known:] / self.trees).astype(np.float32)
+
+        return predict
 
 
 @kernel

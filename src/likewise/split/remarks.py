@@ -1,0 +1,117 @@
+"""Say, in a plain line each, what a split did about related rows and where it falls short."""
+
+import inspect
+import warnings
+
+import numpy as np
+
+from likewise.arrays import Ints
+from likewise.split.findings import Finding
+from likewise.split.related.evidence import Relation
+from likewise.split.related.search import Related
+from likewise.split.result import Partition
+from likewise.split.search.classes import named_classes
+from likewise.split.table.table import Table
+
+_FAR_OFF = 0.2  # The share of its size by which a part may miss it without a word.
+_LISTED = 5
+
+
+class SplitWarning(UserWarning):
+    """A split differs from a plain one in a way that its user should know of."""
+
+
+class RelatedRowsWarning(SplitWarning):
+    """Related rows were found, and kept together."""
+
+
+def related_findings(related: Related, result: Partition) -> list[Finding]:
+    findings = [
+        _finding(relation, _done(relation, related, result)) for relation in related.relations
+    ]
+    left = "but they cut across the units that leak more, so they may still cross"
+    return findings + [_finding(relation, left) for relation in related.crossed]
+
+
+def _finding(relation: Relation, done: str) -> Finding:
+    rows = int(np.count_nonzero(np.bincount(relation.units)[relation.units] > 1))
+    seen = {
+        "copies": f"{rows:,} rows have equal or nearly equal copies",
+        "subjects": f"Rows with the same {relation.column} are alike",
+        "sequence": "Rows follow each other in time"
+        + f" ({relation.column})" * bool(relation.column),
+    }[relation.kind]
+    harm = "could understate the error"
+    if relation.optimism and relation.optimism >= 0.01:
+        harm = f"would understate the error by {min(relation.optimism, 0.99):.0%}"
+    message = f"{seen}; a split of single rows {harm}, {done}."
+    return Finding(relation.kind, relation.column, message, rows, relation.optimism)
+
+
+def _done(relation: Relation, related: Related, result: Partition) -> str:
+    if relation.kind == "copies":
+        sets = np.count_nonzero(np.bincount(relation.units) > 1)
+        return f"so {sets:,} sets of copies were kept whole"
+    if relation.kind == "subjects":
+        return f"so its {relation.units.max() + 1:,} subjects were kept whole"
+    if result.stop_reason == "forward":
+        return "and the target drifts, so the parts follow each other in time"
+    return f"so {result.units.max() + 1:,} stretches were kept whole"
+
+
+def shortfalls(result: Partition, table: Table, sizes: Ints) -> list[Finding]:
+    notes, labels = [], result.labels
+    if left_out := int(np.count_nonzero(labels < 0)):
+        message = (
+            f"{left_out:,} rows are left out, as they lie in a gap or across a border in time."
+        )
+        notes.append(Finding("left out", None, message, left_out))
+    elif (np.abs(result.sizes - sizes) > np.maximum(1, _FAR_OFF * sizes)).any():
+        part = int(np.argmax(np.abs(result.sizes - sizes) / sizes))
+        message = (
+            f"Rows that must stay together leave a part with {result.sizes[part]:,} "
+            f"of the {sizes[part]:,} rows asked for."
+        )
+        notes.append(Finding("sizes", None, message, result.sizes[part]))
+    for target in named_classes(table)[:1]:
+        assert target.levels is not None
+        is_placed, count = (labels >= 0) & ~target.gaps(), len(target.levels)
+        cells = np.unique(labels[is_placed] * count + target.values[is_placed])
+        holders = np.bincount(cells % count, minlength=count)
+        lacking = np.flatnonzero((holders < len(sizes)) & ~target.levels.isna())
+        if len(lacking):
+            part = int(np.argmin(np.bincount(cells // count, minlength=len(sizes))))
+            absent = target.levels[np.setdiff1d(lacking, cells[cells // count == part] % count)]
+            names = ", ".join(map(repr, absent[:_LISTED].tolist()))
+            names += f" and {len(absent) - _LISTED:,} more" * (len(absent) > _LISTED)
+            which = (
+                ("The train part", "The test part")[part]
+                if len(sizes) == 2
+                else f"Part {part + 1} of {len(sizes)}"
+            )
+            message = f"{which} has no row of the class{'es' * (len(absent) > 1)} {names}."
+            notes.append(
+                Finding(
+                    "missing class",
+                    target.name,
+                    message,
+                    int(np.isin(target.values, lacking).sum()),
+                )
+            )
+    if result.stop_reason == "random":
+        message = "The split is random: nothing could be balanced without flattering a model."
+        notes.append(Finding("random", None, message, len(labels)))
+    return notes
+
+
+def warn_of(result: Partition) -> None:
+    """Warn at the line of the user's own program, however deep in this package the call is."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("likewise."):
+        frame, level = frame.f_back, level + 1
+    for finding in result.related:
+        advice = 'If the rows are independent, pass related="none".'
+        warnings.warn(f"{finding} {advice}", RelatedRowsWarning, stacklevel=level)
+    for note in result.notes:
+        if note.kind in ("sizes", "missing class"):
+            warnings.warn(str(note), SplitWarning, stacklevel=level)

@@ -1,0 +1,76 @@
+"""What `partition` returns."""
+
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from likewise.arrays import Floats, Ints
+from likewise.split.findings import Finding
+from likewise.split.interval import Balanced, score_interval
+from likewise.split.table.frames import as_array
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """The result of `partition`.
+
+    labels: the part of each row, 0 first, or -1 for a row that was left out between two parts.
+    sizes: the rows in each part, which whole units and gaps may keep from those asked for.
+    units: a number for each row. Rows with the same number were kept together.
+    order: the rows in order of time, if they were split in stretches or forward. Otherwise None.
+    related: a finding for each kind of related rows that was found.
+    notes: a finding for each way in which the split falls short, such as a class that a part lacks.
+    score: the criterion, for the worst part against the rest, or NaN where nothing was searched.
+    trace: the criterion at the start and after each iteration, for the pair of parts, slices or
+        the block of rows in hand.
+    stop_reason: "converged", "stagnation", "max_iter" or "time_limit". Where there was no search,
+        "random" if nothing could safely be balanced, or "forward" if time decided the parts.
+    best_iteration: the iteration that reached `labels`.
+    dimension: the columns or components that the criterion used.
+    """
+
+    labels: Ints = field(repr=False)
+    sizes: tuple[int, ...]
+    units: Ints = field(repr=False)
+    stop_reason: str
+    score: float = np.nan
+    trace: Floats = field(repr=False, default_factory=lambda: np.array([np.nan]))
+    iterations: int = 0
+    best_iteration: int = 0
+    dimension: int = 0
+    order: Ints | None = field(repr=False, default=None)
+    related: list[Finding] = field(default_factory=list)
+    notes: list[Finding] = field(default_factory=list)
+    _balanced: Balanced | None = field(repr=False, default=None)
+    _blocks: Ints | None = field(repr=False, default=None)  # Stand in for units in a forward split.
+
+    def interval(self, losses: Any, part: int = 1, level: float = 0.95) -> tuple[float, float]:
+        """Bounds on a model's true mean loss, from its `losses` on the rows of `part`.
+
+        The losses are in the order of the table: squared errors, log losses or 0/1 errors.
+
+        >>> from likewise import partition
+        >>> X = np.random.default_rng(0).normal(size=(400, 3))
+        >>> y = X[:, 0] + np.random.default_rng(1).normal(size=400)
+        >>> split = partition(X, y, random_state=0)
+        >>> low, high = split.interval(((y - X[:, 0]) ** 2)[split.labels == 1])
+        >>> round(high - low, 1)
+        0.3
+        """
+        if part not in range(len(self.sizes)):
+            raise ValueError(f"part must be from 0 to {len(self.sizes) - 1}, not {part!r}")
+        if not isinstance(level, Real) or not 0 < float(level) < 1:
+            raise ValueError(f"level must be between 0 and 1, not {level!r}")
+        values = as_array(losses).astype(float)
+        if values.shape not in ((self.sizes[part],), (self.sizes[part], 1)):
+            raise ValueError(
+                f"losses must hold one number for each of the {self.sizes[part]} rows of part "
+                f"{part}, not have the shape {values.shape}"
+            )
+        if not np.isfinite(values).all():
+            raise ValueError(f"losses must be finite, but {(~np.isfinite(values)).sum()} are not")
+        units = (self.units if self._blocks is None else self._blocks)[self.labels == part]
+        share = self.sizes[part] / len(self.labels)
+        return score_interval(values.ravel(), units, share, float(level), self._balanced, part)
