@@ -64,8 +64,8 @@ def in_stretches(
 ) -> Partition:
     """Cut the free rows into stretches, balance those, and move their ends to meet the sizes.
 
-    Cuts fall between `times`. Those that move may fall between `ticks`, which are in the same
-    order and may be finer. `memory` is how many consecutive rows tell as much as one independent row.
+    Cuts fall between `times`. Those that move may fall between `ticks`, which are in the same order
+    and may be finer. So many consecutive rows as `memory` tell as much as one independent row.
     """
     free, pins = np.flatnonzero(request.pins == FREE), request.pins
     room = np.maximum(
