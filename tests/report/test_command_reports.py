@@ -56,6 +56,20 @@ def test_the_split_report_draws_every_kind_of_column_and_escapes_text(
     assert fits_the_window(page)
 
 
+def test_a_split_in_time_is_drawn_along_its_sequence(likewise, open_page, tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 2)), columns=["x", "y"])
+    frame.assign(**{HOSTILE: pd.date_range("2024-01-01", periods=200)}).to_csv("t.csv", index=False)
+    likewise("split", "t.csv", "--time", HOSTILE, "--forward", "--gap", "10d", "--out", "out")
+    page = open_page(tmp_path / "out/report.html")
+    lanes = page.evaluate(
+        "[...document.querySelectorAll('.lane')].map(lane => lane.getBBox())"
+        ".map(box => [box.x, box.width])"
+    )
+    assert np.array(lanes) / 4.5 == pytest.approx(np.array([[0, 140], [150, 50], [140, 10]]))
+    assert "2024-07-18" in page.text_content(".timeline")
+    assert not page.locator("img").count()
+
+
 def test_the_audit_report_of_200_columns_leads_with_the_worst(likewise, open_page, tmp_path):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 200)).round(3)).add_prefix("x")
     frame.loc[200:, "x150"] += 3

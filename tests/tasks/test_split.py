@@ -29,3 +29,12 @@ def test_a_python_caller_is_told_of_keywords_and_not_of_flags(table, tmp_path):
     with pytest.raises(InputError, match="Use force=True to replace") as refusal:
         split_to_folder(table, tmp_path / "out")
     assert Option("force", True) in refusal.value.args
+
+
+def test_the_rule_must_have_a_file_for_the_gap(table, tmp_path):
+    outputs = {part: tmp_path / f"{part}.csv" for part in ("train", "test", "gap")}
+    split_file(table, outputs, forward=True, gap=5)
+    assert [len(pd.read_csv(path)) for path in outputs.values()] == [55, 20, 5]
+    del outputs["gap"]
+    with pytest.raises(ValueError, match=r"must be named.*'gap'"):
+        split_file(table, outputs, forward=True, gap=5)

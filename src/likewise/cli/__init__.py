@@ -1,5 +1,7 @@
 """The command line. A command imports the library when it runs, so that --help is quick."""
 
+import atexit
+import gc
 from typing import Annotated
 
 import typer
@@ -36,4 +38,8 @@ def _likewise(
 
 
 def main() -> None:
+    # Importing pandas and numba makes a million objects that stay. By default the collector would
+    # walk them over and over, and twice more at exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     app(prog_name="likewise")

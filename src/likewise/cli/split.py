@@ -1,7 +1,7 @@
 """`likewise split`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -27,9 +27,35 @@ def split(
         float | None, Option(metavar="SHARE", help="Add a validation part of this share.")
     ] = None,
     folds: Annotated[
-        int | None, Option(metavar="K", help="Make K folds for cross-validation instead.")
+        int | None,
+        Option(
+            metavar="K",
+            help="Make K folds for cross-validation, of all rows or of those beside --test-size.",
+        ),
     ] = None,
     group: options.Group = None,
+    time: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="Each row's date or number. Rows then go in stretches."),
+    ] = None,
+    forward: Annotated[
+        bool, Option("--forward", help="Let the parts follow each other in time, train first.")
+    ] = False,
+    gap: Annotated[
+        str | None,
+        Option(
+            metavar="LENGTH",
+            help="Leave rows this close before another part out, in a file of their own: 3d, 12h "
+            "or a number.",
+        ),
+    ] = None,
+    related: Annotated[
+        Literal["auto", "none"] | None,
+        Option(
+            help="auto finds copies, subjects and sequences, and keeps them together. none "
+            "declares the rows independent.  [default: auto]"
+        ),
+    ] = None,
     stratify: Annotated[
         list[str] | None,
         Option(metavar="COLUMN", help="Keep this column's values in proportion. Repeat for more."),
@@ -88,6 +114,10 @@ def split(
             out,
             target=target,
             group=group,
+            time=time,
+            forward=forward or None,
+            gap=gap,
+            related=related,
             stratify=stratify,
             ignore=ignore,
             test_size=test_size,

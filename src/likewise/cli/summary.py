@@ -14,6 +14,8 @@ _MOST_COLUMNS = 25
 def summarise(overview: "Overview") -> None:
     sizes = [(part, f"{rows:,} rows", f"{share:.1%}") for part, rows, share in overview.sizes]
     say(*aligned(sizes[:_MOST_PARTS]), *_more(len(sizes) - _MOST_PARTS, "parts"), "")
+    if overview.related:
+        say(*overview.related, "If the rows are independent, use --related none.", "")
 
     columns = overview.columns
     if len(columns) > _MOST_COLUMNS:

@@ -11,6 +11,7 @@ import pandas as pd
 from likewise.arrays import Ints
 from likewise.files.names import quoted
 from likewise.files.tables.roles import Roles
+from likewise.report.timeline import Timeline
 from likewise.split.audit.result import Audit
 
 
@@ -25,12 +26,17 @@ class Overview:
     parts: Sequence[str]
     notes: Sequence[str]
     audit: Audit
+    counts: Mapping[str, int] | None = None
+    """The rows of each file, where `frame` is only a sample or some rows are in no part."""
+    related: Sequence[str] = ()
+    """What the split did about related rows, in a line each."""
+    timeline: Timeline | None = None
 
     @cached_property
     def sizes(self) -> list[tuple[str, int, float]]:
         """Each part's name, rows and share."""
-        counts = np.bincount(self.labels, minlength=len(self.parts))
-        return list(zip(self.parts, counts, counts / counts.sum(), strict=True))
+        counts = self.counts or {n: int(np.sum(self.labels == i)) for i, n in enumerate(self.parts)}
+        return [(name, rows, rows / sum(counts.values())) for name, rows in counts.items()]
 
     @cached_property
     def columns(self) -> list[dict[str, Any]]:

@@ -61,6 +61,7 @@ class Previous:
                 raise ValueError(f"it needs likewise {record['version']} or later")
         self._format: int = record["format"]
         self.settings: dict[str, Any] = record["settings"]
+        self.in_time: bool = self.settings.get("in_time", False)
         self.group: str | None = self.settings.get(
             "grouped_by", self.settings["design"].get("group")
         )
@@ -79,7 +80,7 @@ class Previous:
             for key, keys in self._keys(table, era).items() if of_era.any() else ():
                 match(old.keys[key], of_era, keys, origin)
             absent[origin[origin != NEW]] = False
-        pins = np.where(origin == NEW, np.int16(NEW), old.labels[origin])
+        pins: Ints = np.append(old.labels, np.int16(NEW))[origin]
         del origin
         kept = int((pins != NEW).sum())
         notes = [f"{kept:,} rows kept their previous part, and {table.rows - kept:,} are new."]

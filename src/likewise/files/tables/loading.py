@@ -49,16 +49,11 @@ class Loaded:
         return notes[:_MOST_NOTES] + [f"And {more:,} more notes on columns."] * (more > 0)
 
 
-def load(table: Table, roles: Roles, rows: Bools | None = None) -> Loaded:
-    """The whole table, or of one that is streamed the `rows` of a mask. The roles are resolved.
-
-    Only a doubt about the lines, the targets or the time is raised. Other types just steer.
-    """
-    loaded = typed(table, roles, pa.concat_tables(compact_batches(table, rows)))
-    depended_on = [*roles.targets, *([roles.time] if roles.time else [])]
-    table.refuse_doubts({name: loaded.columns[name] for name in depended_on})
-    for name in [*depended_on, *roles.stratify, *([roles.group] if roles.group else [])]:
-        if rows is None and loaded.columns[name].values.isna().all():
+def load(table: Table, roles: Roles) -> Loaded:
+    """The whole table. The roles are resolved."""
+    loaded = typed(table, roles, pa.concat_tables(compact_batches(table)))
+    for name in filter(None, [*roles.targets, *roles.stratify, roles.group, roles.time]):
+        if loaded.columns[name].values.isna().all():
             raise InputError(f"{table.path}: column {name!r} has no values")
     return loaded
 
@@ -77,7 +72,10 @@ def compact_batches(table: Table, rows: Bools | None = None) -> Iterator[pa.Tabl
 
 
 def typed(table: Table, roles: Roles, cells: pa.Table) -> Loaded:
-    """Type rows from `compact_batches`."""
+    """Type rows from `compact_batches`.
+
+    Only a doubt about the lines, the targets or the time is raised. Other types just steer.
+    """
     columns = {}
     for name in table.source.opaque:
         columns[name] = TypedColumn(pd.Series(cells[name], dtype=TEXT), "bytes or lists")
@@ -87,4 +85,5 @@ def typed(table: Table, roles: Roles, cells: pa.Table) -> Loaded:
             group_names(keys_of(written).exact, written), "as written"
         )
     columns |= table.source.typed(cells.drop_columns(list(columns)))
+    table.refuse_doubts({name: columns[name] for name in [*roles.targets, roles.time] if name})
     return Loaded({name: columns[name] for name in table.names})

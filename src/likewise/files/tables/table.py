@@ -1,7 +1,8 @@
 """An opened table, whatever its format."""
 
+import gc
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
@@ -30,7 +31,8 @@ class Table:
                 raise ValueError(
                     f"{path.suffix} files are not read. Save it as CSV, parquet or xlsx"
                 )
-            self.source = format_of(path).open(path, options)
+            with _collector_paused():
+                self.source = format_of(path).open(path, options)
             if not self.source.rows:
                 raise ValueError("the table has no rows")
             options.for_columns(self.source.names)
@@ -109,3 +111,15 @@ class Table:
         with naming(self.path):
             limits.check_limit(self.rows * len(names), limits.CELLS, "cells")
         return self.source.typed(pa.concat_tables(self.batches(names))) if names else {}
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Readers make an object a cell, and no cycles. Looking for some triples a workbook's time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

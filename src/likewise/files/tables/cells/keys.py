@@ -181,17 +181,23 @@ def _hashed(cells: pa.Array) -> Array:
 
 def salted(keys: Array, salt: Any) -> Array:
     """Keys that can be added up without losing which column or place each came from."""
-    return mixed(keys * (salt | np.uint64(1)))
+    product = keys * (salt | np.uint64(1))
+    _mix(product)
+    return product
 
 
 def mixed(keys: Array) -> Array:
-    """Spread every bit over the whole key, by the last steps of SplitMix64. 0 stays 0."""
-    keys = keys ^ (keys >> np.uint64(30))
-    keys *= np.uint64(0xBF58_476D_1CE4_E5B9)
-    keys ^= keys >> np.uint64(27)
-    keys *= np.uint64(0x94D0_49BB_1331_11EB)
-    keys ^= keys >> np.uint64(31)
-    return keys
+    """Spread every bit over the whole key. 0 stays 0."""
+    return salted(keys, np.uint64(1))
+
+
+@kernel
+def _mix(keys: Array) -> None:
+    """The last steps of SplitMix64."""
+    for i in range(len(keys)):
+        key = (keys[i] ^ (keys[i] >> np.uint64(30))) * np.uint64(0xBF58_476D_1CE4_E5B9)
+        key = (key ^ (key >> np.uint64(27))) * np.uint64(0x94D0_49BB_1331_11EB)
+        keys[i] = key ^ (key >> np.uint64(31))
 
 
 @kernel

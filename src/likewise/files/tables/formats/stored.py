@@ -17,7 +17,7 @@ from likewise.arrays import Ints
 from likewise.files import limits
 from likewise.files.names import distinct_names
 from likewise.files.tables.cells import numbers
-from likewise.files.tables.cells.columns import TypedColumn, type_columns, without_markers
+from likewise.files.tables.cells.columns import TypedColumn, as_text, type_columns, without_markers
 from likewise.files.tables.cells.text import TEXT
 from likewise.files.tables.formats.range_index import Reader, with_range_index
 from likewise.files.tables.formats.source import Source
@@ -115,19 +115,21 @@ def is_opaque(kind: pa.DataType) -> bool:
 
 def _typed(name: str, cells: pa.ChunkedArray, options: ReadOptions) -> TypedColumn:
     if cells.type in _STRINGS:
-        # Numbers and dates are often stored as strings. In doubt, the stored type holds.
-        table = pa.table({name: cells.cast(pa.large_string()).fill_null("").combine_chunks()})
-        grid = Grid(table, 0, np.arange(1, len(table) + 1))
-        column = type_columns(grid, options, None)[name]
-        return (
-            type_columns(grid, replace(options, text=[name]), None)[name]
-            if column.doubt
-            else column
-        )
+        return _from_strings(name, cells, options)
     values = without_markers(_series(cells), options.missing)
     if name in options.text:
         values = values.astype(TEXT)
     return TypedColumn(values, _READINGS.get(values.dtype.kind, "text"))
+
+
+def _from_strings(name: str, cells: pa.ChunkedArray, options: ReadOptions) -> TypedColumn:
+    """Numbers and dates are often stored as strings. In doubt, the stored type holds."""
+    coded = cells.cast(pa.large_string()).fill_null("").combine_chunks().dictionary_encode()
+    distinct = Grid(pa.table({name: coded.dictionary}), 0, np.arange(len(coded.dictionary)))
+    column = type_columns(distinct, options, None)[name]
+    if column.doubt:
+        column = as_text(coded.dictionary, options.missing)
+    return replace(column, values=pd.Series(column.values.array.take(coded.indices.to_numpy())))
 
 
 def _series(cells: pa.ChunkedArray) -> pd.Series:

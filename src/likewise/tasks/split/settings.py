@@ -5,12 +5,25 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
+from likewise.files.errors import InputError, Option
+from likewise.files.ledger.entries import GAP
 from likewise.files.ledger.previous import Previous
 from likewise.files.tables.roles import Roles, listed
+from likewise.split.partition import check_choices
 
 MOST_FOLDS = 1000
 _SIZES = ("test_size", "val_size", "folds")
-_DESIGN = ("target", "group", "stratify", "ignore", "criterion")
+_DESIGN = (
+    "target",
+    "group",
+    "stratify",
+    "ignore",
+    "criterion",
+    "related",
+    "time",
+    "forward",
+    "gap",
+)
 # How cells are spelled outlasts a file. Where its header is, or its encoding, does not.
 _CELLS = ("missing", "text", "decimal", "dates")
 
@@ -26,12 +39,28 @@ class SplitSettings:
     test_size: float | None = None
     val_size: float | None = None
     folds: int | None = None
+    related: str = "auto"
+    time: str | None = None
+    forward: bool = False
+    gap: str | float | None = None
     criterion: str = "balance"
     seed: int = 0
     read: Mapping[str, Any] = field(default_factory=dict)
     """The options of `read_table`."""
     allow_changes: bool = False
     n_jobs: int | None = None
+
+    def __post_init__(self) -> None:
+        check_choices(self.criterion, self.related)
+        time, forward = Option("time"), Option("forward", True)
+        if self.gap is not None and not (self.time or self.forward):
+            raise InputError(
+                Option("gap"), " needs ", time, " or ", forward, ", to know which rows are close"
+            )
+        if self.forward and self.stratify:
+            raise InputError(
+                forward, " cuts the rows in order of time, so it takes no ", Option("stratify")
+            )
 
     @classmethod
     def of(cls, options: Mapping[str, Any], previous: Previous | None) -> "SplitSettings":
@@ -51,14 +80,23 @@ class SplitSettings:
         return {
             "seed": self.seed,
             "sizes": {name: value for name in _SIZES if (value := getattr(self, name))},
-            "design": {name: value for name in _DESIGN if (value := getattr(self, name))},
+            "design": {
+                name: value for name in _DESIGN if (value := getattr(self, name)) not in (None, ())
+            },
             "cells": {name: value for name, value in self.read.items() if name in _CELLS},
             "layout": {name: value for name, value in self.read.items() if name not in _CELLS},
         }
 
     @property
     def roles(self) -> Roles:
-        return Roles(listed(self.target), self.group, listed(self.stratify), listed(self.ignore))
+        return Roles(
+            listed(self.target), self.group, listed(self.stratify), listed(self.ignore), self.time
+        )
+
+    @property
+    def parts(self) -> list[str]:
+        """The parts of `sizes`, and the gap if rows may be left out."""
+        return [*self.sizes, *[GAP] * (self.gap is not None or bool(self.forward and self.group))]
 
     @cached_property
     def sizes(self) -> dict[str, float]:
@@ -67,16 +105,13 @@ class SplitSettings:
         >>> SplitSettings(test_size=0.25, val_size=0.125).sizes
         {'train': 0.625, 'val': 0.125, 'test': 0.25}
         """
-        if (folds := self.folds) is not None:
-            if self.test_size is not None or self.val_size is not None:
-                raise ValueError("folds cannot be combined with a test or validation size")
-            if not 2 <= folds <= MOST_FOLDS:
-                raise ValueError(
-                    f"the number of folds must be from 2 to {MOST_FOLDS:,}, not {folds}"
-                )
-            return {f"fold_{i + 1}": 1 / folds for i in range(folds)}
-        held = {"val": self.val_size} if self.val_size else {}
-        held["test"] = 0.25 if self.test_size is None else self.test_size
+        folds, held = self.folds, {"val": self.val_size} if self.val_size else {}
+        if folds is not None and held:
+            raise ValueError("folds cannot be combined with a validation size, as each is one")
+        if folds is not None and not 2 <= folds <= MOST_FOLDS:
+            raise ValueError(f"the number of folds must be from 2 to {MOST_FOLDS:,}, not {folds}")
+        if self.test_size is not None or folds is None:
+            held["test"] = 0.25 if self.test_size is None else self.test_size
         for part, size in held.items():
             if not 0 < size < 1:
                 raise ValueError(f"the {part} size must be a share between 0 and 1, not {size:g}")
@@ -84,4 +119,5 @@ class SplitSettings:
             raise ValueError(
                 f"the val and test sizes add up to {total:g}, which leaves no train part"
             )
-        return {"train": 1 - total, **held}
+        rest = [f"fold_{i + 1}" for i in range(folds)] if folds else ["train"]
+        return dict.fromkeys(rest, (1 - total) / len(rest)) | held

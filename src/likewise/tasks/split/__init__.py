@@ -1,0 +1,175 @@
+"""From a user's table to one file a part, with the ledger and the report."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from likewise.arrays import Ints
+from likewise.files.ledger.entries import ASSIGNMENT, GAP, NEW, history_path, write_ledger
+from likewise.files.ledger.previous import Previous
+from likewise.files.outputs import result_folder
+from likewise.files.tables import open_table
+from likewise.files.tables.formats import extension
+from likewise.files.tables.roles import Roles
+from likewise.files.tables.table import Table
+from likewise.report.overview import Overview
+from likewise.report.split import write_split_report
+from likewise.report.timeline import timeline
+from likewise.split.findings import Finding
+from likewise.tasks.audit import audited
+from likewise.tasks.split.placing import Job, Placement, place_in_memory
+from likewise.tasks.split.settings import SplitSettings
+from likewise.tasks.split.streamed import is_large, place_streamed
+
+RECORDS = {"assignment": ASSIGNMENT, "report": "report.html"}
+"""The outputs beside the parts, with their names in a result folder."""
+_FAR_OFF = 0.2
+
+Show = Callable[..., object]
+"""Is told of each stage, and of the fraction that is done where that is known."""
+
+
+def split_to_folder(
+    path: Path,
+    out: Path,
+    *,
+    previous: Path | None = None,
+    force: bool = False,
+    show: Show = lambda *stage: None,
+    **options: Any,
+) -> Overview:
+    """`split_file`, with every output in the folder `out`. They appear together or not at all."""
+    earlier = Previous(previous) if previous else None
+    settings = SplitSettings.of(options, earlier)
+    names = RECORDS | {part: part + extension(path) for part in settings.parts}
+    files = [*names.values(), history_path(Path(ASSIGNMENT)).name]
+    with result_folder(out, files, inputs=[path], force=force) as draft:
+        outputs = {output: draft / name for output, name in names.items()}
+        _, overview = _split(path, outputs, settings, earlier, show)
+    assert overview
+    return overview
+
+
+def split_file(
+    path: Path, outputs: Mapping[str, Path], *, previous: Path | None = None, **options: Any
+) -> None:
+    """Split the table at `path`, and write each part's rows to its path in `outputs`.
+
+    The outputs are named as `SplitSettings.parts` are, and "assignment" and "report" are optional.
+    `options` are the fields of `SplitSettings`. Related rows that are found are printed.
+    """
+    earlier = Previous(previous) if previous else None
+    settings = SplitSettings.of(options, earlier)
+    named = [name for name in outputs if name not in RECORDS]
+    if set(named) != set(settings.parts):
+        raise ValueError(f"the outputs must be named {settings.parts}, not {named}")
+    for line in _split(path, outputs, settings, earlier, lambda *stage: None)[0]:
+        print(line)
+
+
+def _split(
+    path: Path,
+    outputs: Mapping[str, Path],
+    settings: SplitSettings,
+    previous: Previous | None,
+    show: Show,
+) -> tuple[list[Finding], Overview | None]:
+    """What was found of related rows, and the overview if a report is asked for."""
+    parts, gap = settings.parts, len(settings.sizes)
+    show("Reading")
+    table = open_table(path, **settings.read)
+    roles, group = _roles(table, settings, previous)
+    if table.rows < len(settings.sizes):
+        raise ValueError(f"{path} has too few rows for {len(settings.sizes)} parts: {table.rows}")
+    for part in parts:
+        table.writer_of(outputs[part])
+
+    pins = torn = placed = None
+    if previous:
+        table.refuse_doubts({})
+        show("Looking the rows up in the previous split")
+        placed = previous.place(table, group, parts, allow_changes=settings.allow_changes)
+        pins, torn = np.where(placed.pins == gap, np.int16(NEW), placed.pins), placed.torn
+    scratch = outputs[parts[0]].parent
+    scratch.mkdir(parents=True, exist_ok=True)
+    job = Job(table, roles, settings, pins, torn, scratch, show)
+    placement = place_streamed(job) if is_large(table) else place_in_memory(job)
+    labels = placement.labels.astype(np.int16)
+    labels[(labels < 0) | (placed.pins == gap if placed else False)] = gap
+
+    show("Writing the parts")
+    table.write_parts(labels, [outputs[part] for part in parts])
+    if ledger := outputs.get("assignment"):
+        show("Writing the ledger")
+        files = [*outputs.values(), history_path(ledger)]
+        record = settings.record() | {
+            "input": path,
+            "previous": previous and previous.path,
+            "in_time": placement.order is not None or bool(previous and previous.in_time),
+            "files": [file.name for file in files if file.parent == ledger.parent],
+        }
+        history = placed.history if placed else None
+        write_ledger(ledger, table, group or placement.subject, parts, labels, record, history)
+    if "report" not in outputs:
+        return placement.related, None
+    show("Auditing")
+    overview = _overview(job, placement, labels, placed.notes if placed else [])
+    write_split_report(outputs["report"], f"Split of {path.name}", overview)
+    return placement.related, overview
+
+
+def _roles(
+    table: Table, settings: SplitSettings, previous: Previous | None
+) -> tuple[Roles, str | None]:
+    """The roles, and the column whose groups keep their parts: named, or found earlier."""
+    try:
+        roles = settings.roles.resolved(table)
+    except ValueError:
+        # A name is often not found because the header was not.
+        table.refuse_doubts({})
+        raise
+    if roles.group or not previous or not previous.group:
+        return roles, roles.group
+    found = table.column(previous.group)
+    # A named group ends the search for a sequence, which the new rows still need.
+    is_group = not previous.in_time and found not in roles.targets
+    return replace(roles, group=found) if is_group else roles, found
+
+
+def _overview(job: Job, placement: Placement, labels: Ints, earlier: list[str]) -> Overview:
+    roles, loaded, sizes = job.roles, placement.loaded, job.settings.sizes
+    counts = [int(np.count_nonzero(labels == label)) for label in range(len(job.settings.parts))]
+    notes = [*job.table.source.notes, *loaded.notes(roles), *earlier]
+    if roles.group and (alone := loaded.frame[roles.group].isna().mean()):
+        about = "about " * (len(loaded.frame) < len(labels))
+        count = f"{about}{alone * len(labels):,.0f}"
+        notes.append(f"Rows with no {roles.group!r}, each of which stands alone: {count}.")
+    if left_out := sum(counts[len(sizes) :]):
+        notes.append(f"The {left_out:,} rows of {GAP} lie between parts in time. Use them in none.")
+    for (part, asked), rows in zip(sizes.items(), counts, strict=False):
+        if abs(rows - asked * len(labels)) > max(1, _FAR_OFF * asked * len(labels)):
+            notes.append(
+                f"The sizes are far from those asked for: {part} has "
+                f"{rows / len(labels):.1%} of the rows, not {asked:.1%}."
+            )
+            break
+    shown = np.where(labels[placement.rows] == len(sizes), -1, labels[placement.rows]).astype(int)
+    frame, used = loaded.frame, shown >= 0
+    if not used.all():
+        frame = frame[used].reset_index(drop=True)
+    overview = audited(
+        frame, loaded.readings, roles, shown[used], list(sizes), notes + placement.notes
+    )
+    clocks = [roles.time, *(f.column for f in placement.related if f.kind == "sequence")]
+    clock = next((loaded.frame[name] for name in clocks if name), None)
+    return replace(
+        overview,
+        counts=dict(zip(job.settings.parts, counts, strict=True)),
+        related=list(map(str, placement.related)),
+        timeline=None
+        if placement.order is None
+        else timeline(shown, placement.order, clock, len(labels)),
+    )

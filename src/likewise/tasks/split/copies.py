@@ -1,0 +1,77 @@
+"""Find every set of copies in a table that does not fit into memory."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pyarrow as pa
+
+from likewise.arrays import Ints
+from likewise.files.tables.cells.keys import mixed
+from likewise.files.tables.formats.stored import filtered
+from likewise.files.tables.loading import compact_batches, typed
+from likewise.split.related.copies import find_copies
+from likewise.split.table.keys import connected
+from likewise.tasks.split.placing import Job
+from likewise.tasks.split.probes import Route, evidence_of
+
+_MOST_PASSES = 6
+_MOST_FILES = 500
+# Another pass is made while the last joined more than this share of all the rows that were joined.
+_WORTH_A_PASS = 0.01
+
+
+def with_copies(job: Job, routes: list[Route], units: Ints, block_rows: int) -> Ints:
+    """Join the `units` that hold copies of each other.
+
+    A pass deals the rows into blocks by a route, and searches each block. An edge of the route's
+    bins can part near copies, so the next pass takes another route or moves the edges.
+    """
+    before = count = int(units.max()) + 1
+    for number in range(_MOST_PASSES):
+        route = replace(routes[number % len(routes)], shift=number // len(routes) * 0.382 % 1)
+        starts, ends = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+        for rows, cells in _blocks(job, route, -(-job.table.rows // block_rows)):
+            frame = typed(job.table, job.roles, cells).frame
+            if len(rows) > 1 and (copies := find_copies(evidence_of(job, frame))):
+                own = units[rows]
+                leader = np.empty(copies.units.max() + 1, own.dtype)
+                leader[copies.units] = own
+                linked = own != leader[copies.units]
+                starts.append(own[linked])
+                ends.append(leader[copies.units[linked]])
+        units = connected(np.concatenate(starts), np.concatenate(ends), count).astype(np.int32)[
+            units
+        ]
+        joined, count = count - int(units.max()) - 1, int(units.max()) + 1
+        if joined <= _WORTH_A_PASS * (before - count) and number + 1 >= len(routes):
+            break
+    return units
+
+
+def _blocks(job: Job, route: Route, count: int) -> Iterator[tuple[Ints, pa.Table]]:
+    """Deal the rows into files by their keys, and give each file's row numbers and cells."""
+    count, total = min(count, _MOST_FILES), job.table.rows
+    with TemporaryDirectory(prefix=".likewise-", dir=job.scratch) as folder:
+        paths = [str(Path(folder, str(block))) for block in range(count)]
+        with ExitStack() as stack:
+            writers: list[pa.ipc.RecordBatchStreamWriter] = []
+            start = 0
+            for cells in compact_batches(job.table):
+                job.show("Sorting rows to find their copies", start / total)
+                blocks = mixed(route.keys(job, cells)) % np.uint64(count)
+                cells = cells.append_column("", [np.arange(start, start := start + len(cells))])
+                writers = writers or [
+                    stack.enter_context(pa.ipc.new_stream(p, cells.schema)) for p in paths
+                ]
+                for block, writer in enumerate(writers):
+                    writer.write_table(filtered(cells, blocks == block))
+        for block, path in enumerate(paths):
+            job.show("Finding copies", block / count)
+            with pa.OSFile(path) as file:
+                cells = pa.ipc.open_stream(file).read_all()
+            if len(cells):
+                yield cells[""].to_numpy(), cells.drop_columns("")

@@ -1,0 +1,104 @@
+"""Give each row of a table in memory its part."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from likewise.arrays import Bools, Floats, Ints
+from likewise.files.ledger.entries import NEW
+from likewise.files.tables.loading import Loaded, load
+from likewise.files.tables.roles import Roles
+from likewise.files.tables.table import Table
+from likewise.split.findings import Finding
+from likewise.split.partition import partition
+from likewise.split.remarks import SplitWarning
+from likewise.split.result import Partition
+from likewise.tasks.split.settings import SplitSettings
+
+
+@dataclass(frozen=True)
+class Job:
+    """A table to split, and what is settled beforehand."""
+
+    table: Table
+    roles: Roles
+    settings: SplitSettings
+    pins: Ints | None
+    """Each row's part, or NEW."""
+    torn: Bools | None
+    """Rows that are pinned apart from others of their group, and so count as having none."""
+    scratch: Path
+    show: Callable[..., object]
+
+    @property
+    def shares(self) -> Floats:
+        return np.array(list(self.settings.sizes.values()))
+
+    def partition(self, frame: pd.DataFrame, shares: Floats, **changes: Any) -> Partition:
+        """`partition` as the settings ask for it, apart from the `changes`."""
+        roles, settings = self.roles, self.settings
+        arguments: dict[str, Any] = roles.arguments(frame) | {
+            "sizes": (shares / shares.sum()).tolist(),
+            "stratify": frame[roles.stratify] if roles.stratify else None,
+            "time": frame[roles.time] if roles.time else None,
+            "forward": settings.forward,
+            "gap": settings.gap,
+            "related": settings.related,
+            "criterion": settings.criterion,
+            "folds": settings.folds is not None,
+            "random_state": settings.seed,
+            "n_jobs": settings.n_jobs,
+        }
+        with warnings.catch_warnings():
+            # The summary and the report say the same.
+            warnings.simplefilter("ignore", SplitWarning)
+            return partition(**arguments | changes)
+
+    def reachable_shares(self, pins: Ints | None) -> Floats:
+        """The nearest shares that the pins allow: new rows go to the parts that are short."""
+        if pins is None or self.settings.forward:
+            return self.shares
+        pinned = np.bincount(pins[pins != NEW], minlength=len(self.shares)) / len(pins)
+        room = np.maximum(self.shares - pinned, 0)
+        # A part whose rows have all left, with no new ones for it, is still a part.
+        return np.maximum(pinned + room * np.mean(pins == NEW) / (room.sum() or 1), 1e-9)
+
+
+@dataclass(frozen=True)
+class Placement:
+    labels: Ints
+    """Each row's part, or -1 where it is left out."""
+    loaded: Loaded
+    rows: Ints | slice
+    """The rows that are `loaded`: all, or a sample."""
+    order: Ints | None = None
+    """The loaded rows in order of time, if the split followed it."""
+    subject: str | None = None
+    """The column whose subjects were found and kept whole."""
+    related: list[Finding] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def place_in_memory(job: Job) -> Placement:
+    loaded = load(job.table, job.roles)
+    job.show(f"Splitting {job.table.rows:,} rows")
+    frame, changes = loaded.frame, {}
+    if job.roles.group and job.torn is not None:
+        changes["groups"] = frame[job.roles.group].mask(job.torn)
+    if job.pins is not None and (job.pins != NEW).all():
+        return Placement(job.pins, loaded, slice(None))
+    result = job.partition(frame, job.reachable_shares(job.pins), fixed=job.pins, **changes)
+    free = np.ones(len(frame), bool) if job.pins is None else job.pins == NEW
+    subjects = (f.column for f in result.related if f.kind == "subjects" and f.column)
+    units = pd.Series(result.units)[free]
+    whole = (name for name in subjects if units.groupby(frame[name][free]).nunique().max() == 1)
+    # The task says itself what is left out, and how far the sizes are from the user's.
+    notes = [str(note) for note in result.notes if note.kind not in ("left out", "sizes")]
+    return Placement(
+        result.labels, loaded, slice(None), result.order, next(whole, None), result.related, notes
+    )

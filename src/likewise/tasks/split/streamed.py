@@ -1,0 +1,237 @@
+"""Give each row its part where the table does not fit into memory.
+
+Only a few numbers a row are kept. Samples decide which rows must stay together (probes.py). Then
+the table is balanced block by block, or a sample places the borders in time.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from likewise.arrays import Bools, Floats, Ints
+from likewise.files.ledger.entries import NEW
+from likewise.files.tables.identity import keys_of
+from likewise.files.tables.loading import compact_batches, typed
+from likewise.files.tables.table import Table
+from likewise.split.designs import yield_to_pins
+from likewise.split.findings import Finding
+from likewise.split.table.times import read_times
+from likewise.split.timeline import first_times
+from likewise.tasks.split.copies import with_copies
+from likewise.tasks.split.placing import Job, Placement
+from likewise.tasks.split.probes import Found, numbers_of, probe
+
+MOST_BYTES = 200 * 2**20
+"""Of a table's columns. The search takes several times as much."""
+BLOCK_BYTES = 64 * 2**20
+SAMPLE_BYTES = 16 * 2**20
+_FEWEST_SAMPLED = 2000
+# A unit with more than this share of the rows is placed first, as it could upset the sizes later.
+_HEAVY = 1 / 2000
+_CHUNK_ROWS = 2**20
+_DONE = {
+    "copies": "they were kept together",
+    "subjects": "each was kept whole",
+    "sequence": "stretches were kept whole",
+}
+
+
+def is_large(table: Table) -> bool:
+    return table.source.streamed_bytes > MOST_BYTES
+
+
+def place_streamed(job: Job) -> Placement:
+    table, roles, settings = job.table, job.roles, job.settings
+    row_bytes = table.source.streamed_bytes / table.rows
+    generator = np.random.default_rng(0)
+    sampled = np.unique(
+        generator.integers(table.rows, size=max(_FEWEST_SAMPLED, int(SAMPLE_BYTES / row_bytes)))
+    )
+    mask = np.zeros(table.rows, bool)
+    mask[sampled] = True
+    sample = pa.concat_tables(compact_batches(table, mask))
+    loaded = typed(table, roles, sample)
+    del mask
+
+    by_time = bool(roles.time or settings.forward)
+    looks = settings.related == "auto" and settings.criterion == "balance" and not by_time
+    looks = looks and (job.pins is None or bool((job.pins == NEW).any()))
+    found = probe(job, sample) if looks else Found()
+    subjects, sequence = found.findings.get("subjects"), found.findings.get("sequence")
+    subject = subjects.column if subjects else None
+    units = _units(job, group) if (group := roles.group or subject) else None
+    block_rows = max(_FEWEST_SAMPLED, int(BLOCK_BYTES / row_bytes))
+    if found.copy_routes:
+        units = np.arange(table.rows, dtype=np.int32) if units is None else units
+        units = with_copies(job, found.copy_routes, units, block_rows)
+    if subject:
+        job = replace(job, roles=replace(roles, group=subject))
+
+    order = None
+    if by_time or sequence:
+        times = _times(job, sequence.column if sequence else roles.time)
+        forward = settings.forward or (found.drifts and job.pins is None)
+        if forward and not settings.forward:
+            times, units = first_times(times, units), None
+        labels = _along_time(job, times, units, forward, sampled, loaded.frame)
+        order = np.argsort(times[sampled], kind="stable")
+    else:
+        labels = _block_by_block(job, units, sampled, loaded.frame, block_rows)
+    related = [_worded(finding, found.drifts) for finding in found.findings.values()]
+    note = (
+        f"The table was streamed, so the differences are those of a sample of {len(sampled):,} "
+        "rows. A sample differs by chance, however alike the parts are."
+    )
+    return Placement(labels, loaded, sampled, order, subject, related, [note])
+
+
+def _worded(finding: Finding, drifts: bool) -> Finding:
+    harm = "could understate the error"
+    if (finding.optimism or 0) >= 0.01:
+        harm = f"would understate a sample's error by {min(finding.optimism or 0, 0.99):.0%}"
+    is_forward = drifts and finding.kind == "sequence"
+    done = "the parts follow each other in time" if is_forward else _DONE[finding.kind]
+    return replace(finding, message=f"{finding}; a split of single rows {harm}, so {done}.")
+
+
+def _units(job: Job, group: str) -> Ints:
+    """Number the groups. A row with none, or torn from its own, is a unit by itself."""
+    keys, start = np.empty(job.table.rows, np.uint64), 0
+    for cells in job.table.batches([group]):
+        keys[start : (start := start + len(cells))] = keys_of(cells[group]).exact
+    alone = (keys == 0) | (False if job.torn is None else job.torn)
+    codes, distinct = pd.factorize(keys)
+    del keys
+    units = codes.astype(np.int32)
+    units[alone] = len(distinct) + np.arange(alone.sum())
+    return units
+
+
+def _times(job: Job, clock: str | None) -> Floats:
+    if clock is None:
+        return np.arange(job.table.rows, dtype=float)
+    times, start = np.empty(job.table.rows), 0
+    for cells in job.table.batches([clock]):
+        times[start : (start := start + len(cells))] = numbers_of(job, cells, clock)
+    if (unknown := ~np.isfinite(times)).any():
+        if job.roles.time:
+            raise ValueError(
+                f"{job.table.path}: the time {clock!r} is missing or unreadable in "
+                f"{unknown.sum():,} rows, first in row {unknown.argmax() + 1:,}"
+            )
+        times[unknown] = times[~unknown].max()
+    return times
+
+
+def _along_time(
+    job: Job, times: Floats, units: Ints | None, forward: bool, sampled: Ints, frame: pd.DataFrame
+) -> Ints:
+    clock = frame[job.roles.time] if job.roles.time else None
+    gap = read_times(clock, job.settings.gap, len(frame))[1]
+    design = {"forward": forward, "gap": gap or None, "related": "none"}
+    job.show(f"Splitting {len(times):,} rows")
+    if units is not None or job.pins is not None:
+        # Units and pins reach across time, which no sample shows. All rows take part, bare.
+        if units is not None and job.pins is not None:
+            units = yield_to_pins(units, job.pins)
+        bare = {"X": np.zeros((len(times), 1), np.int8), "y": None, "stratify": None}
+        shares = job.reachable_shares(job.pins)
+        return job.partition(
+            frame, shares, **bare, time=times, groups=units, fixed=job.pins, **design
+        ).labels
+    design |= {"stratify": None} if forward else {}
+    placed = job.partition(frame, job.shares, time=times[sampled], **design).labels
+    order = np.flatnonzero(placed >= 0)
+    order = order[np.argsort(times[sampled][order], kind="stable")]
+    firsts = order[np.flatnonzero(np.diff(placed[order], prepend=-1))]
+    borders, owners = np.append(times[sampled][firsts[1:]], np.inf), placed[firsts]
+    labels = np.empty(len(times), np.int16)
+    for start in range(0, len(times), _CHUNK_ROWS):
+        some = times[start : start + _CHUNK_ROWS]
+        stretch = np.searchsorted(borders, some, side="right")
+        in_gap = borders[stretch] - some <= gap * (1 + 1e-9)
+        labels[start : start + _CHUNK_ROWS] = np.where(in_gap, -1, owners[stretch])
+    return labels
+
+
+def _block_by_block(
+    job: Job, units: Ints | None, sampled: Ints, frame: pd.DataFrame, block_rows: int
+) -> Ints:
+    """Place the units that each block is the first to show, into the parts that lack rows."""
+    rows = job.table.rows
+    pins = np.full(rows, NEW, np.int16) if job.pins is None else job.pins
+    placed = _Units(units, pins, job.shares)
+    if units is not None:
+        heavy = placed.weights[units[sampled]] > _HEAVY * rows
+        if heavy.any():
+            placed.place(job, sampled, frame, keep=heavy)
+    start = 0
+    for cells in _blocks(job.table, block_rows):
+        job.show(f"Splitting {rows:,} rows", start / rows)
+        here = np.arange(start, start := start + len(cells))
+        if placed.free(here).any():
+            placed.place(job, here, typed(job.table, job.roles, cells).frame)
+    labels = placed.parts if units is None else placed.parts[units]
+    return np.where(pins == NEW, labels, pins)
+
+
+class _Units:
+    """The part of each unit so far, and the rows that each part still lacks."""
+
+    def __init__(self, units: Ints | None, pins: Ints, shares: Floats) -> None:
+        self._units = units
+        if units is None:
+            self.parts, self.weights = pins.copy(), np.broadcast_to(1, len(pins))
+        else:
+            self.weights = np.bincount(units).astype(np.int32)
+            self.parts = np.full(len(self.weights), NEW, np.int16)
+            self.parts[units[pins != NEW]] = pins[pins != NEW]
+        placed = self.parts != NEW
+        self._room = shares * len(pins) - np.bincount(
+            self.parts[placed], self.weights[placed], len(shares)
+        )
+
+    def free(self, rows: Ints) -> Bools:
+        return self.parts[rows if self._units is None else self._units[rows]] == NEW
+
+    def place(self, job: Job, rows: Ints, frame: pd.DataFrame, keep: Bools | None = None) -> None:
+        """Balance the free ones among these rows, and settle the units of those to `keep`."""
+        free = self.free(rows)
+        if not free.any():
+            return
+        units = rows[free] if self._units is None else self._units[rows[free]]
+        codes, distinct = (
+            (np.arange(len(units)), units) if self._units is None else pd.factorize(units)
+        )
+        room = np.maximum(self._room, 0)
+        short = np.flatnonzero(room > 0.01 * room.max())
+        seed = np.random.default_rng([job.settings.seed, int(rows[0])])
+        if len(short) > 1 and len(distinct) >= len(short):
+            groups = None if self._units is None else codes
+            some = frame if free.all() else frame[free]
+            found = job.partition(
+                some, room[short], groups=groups, related="none", random_state=seed
+            )
+            labels = short[found.labels]
+        else:
+            labels = np.full(len(units), room.argmax())
+        settled = slice(None) if keep is None else keep[free]
+        self.parts[units[settled]] = labels[settled]
+        placed = distinct[self.parts[distinct] != NEW]
+        self._room -= np.bincount(self.parts[placed], self.weights[placed], len(room))
+
+
+def _blocks(table: Table, block_rows: int) -> Iterator[pa.Table]:
+    """All rows in order, in blocks of nearly equal size."""
+    size = -(-table.rows // -(-table.rows // block_rows))
+    pending = None
+    for cells in compact_batches(table):
+        pending = cells if pending is None else pa.concat_tables([pending, cells])
+        while len(pending) >= size:
+            yield pending[:size]
+            pending = pending[size:]
+    if pending:
+        yield pending

@@ -1,0 +1,119 @@
+"""The way for tables larger than memory, with "memory" cut to a few thousand rows."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.signal import lfilter
+
+from likewise.files.tables.formats import parquet
+from likewise.tasks.split import probes, split_to_folder, streamed
+
+ROWS = 24_000
+
+
+@pytest.fixture
+def split(tmp_path, monkeypatch):
+    for name in ("MOST_BYTES", "BLOCK_BYTES", "SAMPLE_BYTES"):
+        monkeypatch.setattr(streamed, name, 300_000 if name == "BLOCK_BYTES" else 1000)
+    monkeypatch.setattr(probes, "PROBE_CELLS", 1)
+    monkeypatch.setattr(parquet, "BATCH_BYTES", 250_000)
+
+    def split(frame, **options):
+        frame.to_parquet(tmp_path / "t.parquet", index=False)
+        out = tmp_path / "out"
+        previous = out if out.exists() else None
+        overview = split_to_folder(
+            tmp_path / "t.parquet", out, target="y", previous=previous, force=True, **options
+        )
+        assert len(overview.frame) < len(frame) / 4
+        parts = pd.read_parquet(out / "assignment.parquet")["part"].set_axis(frame.index)
+        assert pd.read_parquet(out / "test.parquet").equals(
+            frame[parts == "test"].reset_index(drop=True)
+        )
+        split.related = " ".join(overview.related)
+        return parts
+
+    return split
+
+
+def table(values):
+    frame = pd.DataFrame(values[:, :-1]).add_prefix("x")
+    return frame.assign(y=values[:, 0] + values[:, -1])
+
+
+@pytest.fixture
+def noise():
+    return np.random.default_rng(0).normal(size=(ROWS, 7))
+
+
+def test_independent_rows_are_balanced_in_exact_sizes_and_extend(split, noise):
+    frame = table(noise).assign(kind=np.arange(ROWS) * 3 // ROWS)
+    before = split(frame[:16_000], val_size=0.25)
+    parts = split(frame[::-1])[::-1]
+    assert not split.related
+    assert parts[:16_000].equals(before)
+    assert parts.value_counts().to_dict() == {"train": 12_000, "val": 6000, "test": 6000}
+    gaps = (frame[parts == "test"].mean() - frame.mean()) / frame.std()
+    assert (gaps**2).mean() ** 0.5 < 0.5 * (0.75 / 6000) ** 0.5
+
+
+@pytest.mark.parametrize("groups", ["scattered", "few and sorted", "one large"])
+def test_groups_stay_whole_and_sizes_near(split, noise, groups):
+    ids = np.random.default_rng(1).integers(5000, size=ROWS)
+    ids = {
+        "scattered": ids,
+        "few and sorted": np.sort(ids % 12),
+        "one large": np.sort(ids).clip(0, 2000),
+    }[groups]
+    parts = split(table(noise).assign(g=ids + 2**60), group="g")
+    assert parts.groupby(ids).nunique().max() == 1
+    assert (parts == "test").mean() == pytest.approx(0.25, abs=0.01)
+
+
+def test_scattered_subjects_are_found_and_remembered(split, noise):
+    rng = np.random.default_rng(1)
+    ids = rng.integers(8000, size=ROWS)
+    frame = table(0.5 * noise + rng.normal(size=(8000, 7))[ids]).assign(patient=ids)
+    before = split(frame[:14_000])
+    assert "same patient" in split.related
+    assert pd.concat([before, split(frame[14_000:])]).groupby(ids).nunique().max() == 1
+
+
+@pytest.mark.parametrize("jitter", [0, 0.005])
+def test_copies_that_lie_far_apart_stay_together(split, noise, jitter):
+    rng = np.random.default_rng(1)
+    originals = rng.permutation(np.arange(ROWS) % 18_000)
+    parts = split(table(noise[originals] + jitter * rng.normal(size=noise.shape)))
+    assert "copies" in split.related
+    assert (parts.groupby(originals).nunique() > 1).sum() <= (3 if jitter else 0)
+    assert (parts == "test").mean() == pytest.approx(0.25, abs=0.005)
+
+
+def test_repeated_texts_stay_together(split, noise):
+    originals = np.random.default_rng(1).permutation(np.arange(ROWS) % 20_000)
+    frame = pd.DataFrame({"text": [f"a message, {n**2:x}" for n in originals], "y": originals % 3})
+    assert split(frame).groupby(originals).nunique().max() == 1
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_a_sequence_goes_in_stretches(split, noise, shuffled):
+    frame = table(lfilter([0.3], [1, -0.95], noise, axis=0))
+    if shuffled:
+        frame = frame.assign(at=pd.date_range("2020", periods=ROWS, freq="min")).sample(
+            frac=1, random_state=0
+        )
+    parts = split(frame).sort_index()
+    assert "follow each other" in split.related
+    assert (parts != parts.shift()).sum() < 100
+    assert (parts == "test").mean() == pytest.approx(0.25, abs=0.02)
+
+
+@pytest.mark.parametrize("group", [None, "batch"])
+def test_forward_with_a_gap_holds_for_every_row(split, noise, group):
+    hours = np.random.default_rng(1).integers(5000, size=ROWS)
+    frame = table(noise).assign(
+        at=pd.Timestamp("2020") + pd.to_timedelta(hours, "h"), batch=hours // 50
+    )
+    parts = split(frame, time="at", forward=True, gap="2d", group=group)
+    assert hours[parts == "test"].min() - hours[parts == "train"].max() == 49
+    assert (parts == "test").mean() == pytest.approx(0.25, abs=0.02)
