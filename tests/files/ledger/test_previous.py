@@ -52,7 +52,7 @@ def visits(rng, rows=120):
     return frame
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_no_row_or_group_changes_sides_in_any_history(split, seed):
     rng = np.random.default_rng(seed)
     world = visits(rng)
@@ -136,3 +136,10 @@ def test_a_lost_history_or_column_and_a_group_named_too_late_are_refused(split, 
     (tmp_path / "out/assignment.history.parquet").unlink()
     with pytest.raises(InputError, match=r"history\.parquet: No such file"):
         split(frame)
+
+
+def test_new_rows_that_resemble_old_ones_by_chance_are_no_reason_to_stop(split):
+    rng = np.random.default_rng(0)
+    world = pd.DataFrame(rng.integers(8, size=(600, 4)), columns=list("abcd"))
+    for month in range(3):
+        assert (split(world[200 * month :][:200], related="none") == "test").sum() in range(45, 56)

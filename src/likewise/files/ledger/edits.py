@@ -10,9 +10,8 @@ from likewise.arrays import Array, Bools, Ints
 from likewise.files.tables.identity import salted_columns
 from likewise.files.tables.table import Table
 
-_FULL_PRECISION = 8
-_SAMPLE_ROWS = 1000
-_FEWEST_FRACTIONS = 10
+# Pairs count as edits where there are so many times more than chance would make.
+_BEYOND_CHANCE = 3
 
 
 class Edits(NamedTuple):
@@ -22,6 +21,8 @@ class Edits(NamedTuple):
     """Among the old rows."""
     columns: list[str]
     """Those that changed, most often first."""
+    beyond_chance: bool
+    """Whether there are more pairs than among the old rows, which may well resemble each other."""
 
 
 def find_edits(table: Table, names: Sequence[str], new: Bools, old: Array, gone: Bools) -> Edits:
@@ -30,9 +31,15 @@ def find_edits(table: Table, names: Sequence[str], new: Bools, old: Array, gone:
     A pair agrees in at least half of its cells, and in some that no other old row has: one cell,
     such as an id, or all cells but one.
     """
-    lookups = []
+    lookups, alike = [], np.zeros(len(old), bool)
     for marks in _marks(old):
-        telling = np.flatnonzero(gone & ~pd.Index(marks).duplicated(keep=False))
+        codes = pd.factorize(marks)[0]
+        telling = np.flatnonzero(gone & (np.bincount(codes)[codes] == 1))
+        pairs = np.flatnonzero(np.bincount(codes)[codes] == 2)
+        first, second = pairs[np.argsort(codes[pairs], kind="stable")].reshape(-1, 2).T
+        agreeing = (old[first] == old[second]).sum(axis=1)
+        found = (2 * agreeing >= len(names)) & (agreeing < len(names))
+        alike[first[found]] = alike[second[found]] = True
         lookups.append((pd.Index(marks[telling]), telling))
     rows, originals, changes, start = [], [], np.zeros(len(names), int), 0
     for cells in table.batches(names):
@@ -49,13 +56,16 @@ def find_edits(table: Table, names: Sequence[str], new: Bools, old: Array, gone:
             agreeing = (digests[tried] == old[others]).sum(axis=1)
             better = agreeing > shared[tried]
             best[tried[better]], shared[tried[better]] = others[better], agreeing[better]
-        paired = best >= 0
-        rows.append(start + here[paired])
-        originals.append(best[paired])
-        changes += (digests[paired] != old[best[paired]]).sum(axis=0)
+        hit = best >= 0
+        rows.append(start + here[hit])
+        originals.append(best[hit])
+        changes += (digests[hit] != old[best[hit]]).sum(axis=0)
         start += len(cells)
     changed = [names[i] for i in np.argsort(-changes, kind="stable") if changes[i]]
-    return Edits(np.concatenate(rows), np.concatenate(originals), changed)
+    paired, by_chance = np.concatenate(rows), alike.mean() * gone.mean() * new.sum()
+    return Edits(
+        paired, np.concatenate(originals), changed, len(paired) > _BEYOND_CHANCE * by_chance
+    )
 
 
 def _marks(digests: Array) -> Iterator[Array]:
@@ -63,26 +73,3 @@ def _marks(digests: Array) -> Iterator[Array]:
     for column in digests.T:
         yield column.astype(np.uint64)
         yield total - column
-
-
-def decimals(table: Table) -> dict[str, int]:
-    """How many decimals each column of numbers is written with, where its first rows show it.
-
-    Rounding can change every cell of a row, and this is then the only trace of it.
-    """
-    names = [name for name in table.names if name not in table.source.opaque]
-    found = {}
-    for name, column in (
-        table.source.typed(next(table.batches(names))[:_SAMPLE_ROWS]).items() if names else ()
-    ):
-        if column.values.dtype.kind in "iuf":
-            values = column.values[:_SAMPLE_ROWS].to_numpy(float)
-            values = np.unique(values[np.abs(values) < 1e6])
-            if len(values) >= _FEWEST_FRACTIONS:
-                # A few values may have more, such as means that fill gaps.
-                fits = (
-                    np.isclose(values, values.round(d), 2e-7, 0).mean() > 0.8
-                    for d in range(_FULL_PRECISION)
-                )
-                found[name] = next((d for d, fit in enumerate(fits) if fit), _FULL_PRECISION)
-    return found

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from likewise.arrays import Bools, Ints
-from likewise.files.ledger.edits import decimals
+from likewise.files.ledger.precision import precisions
 from likewise.files.results import result_writer
 from likewise.files.tables.identity import salted_columns
 from likewise.files.tables.table import Table
@@ -46,9 +46,9 @@ class Entries:
         history: pa.Table | None,
         eras: list[dict[str, Any]],
         parts: Sequence[str],
-        decimals: dict[str, int],
+        precisions: Mapping[str, Sequence[int]],
     ) -> None:
-        self.last, self.eras, self.decimals = last, eras, decimals
+        self.last, self.eras, self.precisions = last, eras, precisions
         count = last + (len(history) if history else 0)
         self.labels, self.era = np.zeros((2, count), np.int16)
         # Pages of zeros that are never written to take no memory.
@@ -99,7 +99,12 @@ def write_ledger(
     settings: Mapping[str, Any],
     history: History | None = None,
 ) -> None:
-    record = {**settings, "columns": table.names, "grouped_by": group, "decimals": decimals(table)}
+    record = {
+        **settings,
+        "columns": table.names,
+        "grouped_by": group,
+        "precisions": precisions(table),
+    }
     if history and len(history.entries):
         record["eras"] = history.eras
         with result_writer(history_path(path), record, FORMAT) as write:

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from likewise.arrays import Array, Bools, Ints
 from likewise.files.errors import InputError, Option, naming
 from likewise.files.ledger import format_1
-from likewise.files.ledger.edits import Edits, decimals, find_edits
+from likewise.files.ledger.edits import Edits, find_edits
 from likewise.files.ledger.entries import (
     ASSIGNMENT,
     FORMAT,
@@ -25,6 +25,7 @@ from likewise.files.ledger.entries import (
     history_path,
 )
 from likewise.files.ledger.matching import match, with_groups
+from likewise.files.ledger.precision import precisions, rounded_columns
 from likewise.files.names import folded, quoted
 from likewise.files.results import provenance
 from likewise.files.tables.identity import row_keys
@@ -51,11 +52,9 @@ class Previous:
     def _read_record(self) -> None:
         with naming(self.path):
             with self.path.open("rb") as file:
-                if (
-                    "fingerprint" not in (schema := pq.read_schema(file)).names
-                    or not schema.metadata
-                ):
-                    raise ValueError("this file was not written by likewise split")
+                schema = pq.read_schema(file)
+            if "fingerprint" not in schema.names or b"likewise" not in (schema.metadata or {}):
+                raise ValueError("this file was not written by likewise split")
             record = provenance(self.path)
             if record["format"] > FORMAT:
                 raise ValueError(f"it needs likewise {record['version']} or later")
@@ -125,12 +124,9 @@ class Previous:
         self, table: Table, old: Entries, gone: Bools, kept: int, edits: Edits | None
     ) -> None:
         """Raise if some new rows may be old ones that were edited past recognition."""
-        edited = bool(edits and len(edits.rows))
+        edited = bool(edits and edits.beyond_chance)
         unchecked = gone[old.digested].sum() < gone.sum()
-        before = {folded(name): count for name, count in old.decimals.items()}
-        rounded = [
-            n for n, count in decimals(table).items() if before.get(folded(n), count) != count
-        ]
+        rounded = rounded_columns(table, old.precisions)
         explained = edits and len(np.unique(edits.originals)) == gone.sum()
         # Any one of these alone is ordinary: a rolling window, a panel's next month, a large table.
         signs = bool(kept) + edited + unchecked
@@ -164,7 +160,7 @@ class Previous:
         settings = self.settings
         with naming(self.path):
             era = {"columns": settings["columns"], "format": self._format}
-            places = settings.get("decimals", {})
+            places = settings.get("precisions", {})
             if self._format == 1:
                 last, era, places = self._upgraded(era)
                 batches = [last]
@@ -178,7 +174,7 @@ class Previous:
         with naming(self.path):
             return Entries(batches, rows, history, [era, *eras], parts, places)
 
-    def _upgraded(self, era: dict[str, Any]) -> tuple[pa.Table, dict[str, Any], dict[str, int]]:
+    def _upgraded(self, era: dict[str, Any]) -> tuple[pa.Table, dict[str, Any], dict[str, Any]]:
         """Format 1's rows with today's keys, or failing that with the one key that it had."""
         rows = pq.read_table(self.path, columns=["part", "fingerprint"])
         tables = format_1.part_tables(self.path.parent, rows.to_pandas(), self.settings)
@@ -190,7 +186,7 @@ class Previous:
         by_part = np.argsort(pd.Index(tables).get_indexer(rows["part"].to_pandas()), kind="stable")
         entries = pa.concat_tables(pieces).take(np.argsort(by_part))
         upgraded = {"columns": table.names, "format": FORMAT}
-        return entries.append_column("part", rows["part"]), upgraded, decimals(table)
+        return entries.append_column("part", rows["part"]), upgraded, precisions(table)
 
 
 def _columns_of(table: Table, era: dict[str, Any]) -> list[str]:

@@ -1,6 +1,6 @@
 """A table's rows in memory, as the engines take them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -69,6 +69,18 @@ def compact_batches(table: Table, rows: Bools | None = None) -> Iterator[pa.Tabl
         for name in table.source.opaque:
             cells = cells.set_column(table.names.index(name), name, digests(cells[name]))
         yield cells
+
+
+def rebatched(batches: Iterable[pa.Table], size: int) -> Iterator[pa.Table]:
+    """The same rows, `size` at a time."""
+    pending = None
+    for cells in batches:
+        pending = cells if pending is None else pa.concat_tables([pending, cells])
+        while len(pending) >= size:
+            yield pending[:size]
+            pending = pending[size:]
+    if pending:
+        yield pending
 
 
 def typed(table: Table, roles: Roles, cells: pa.Table) -> Loaded:

@@ -82,7 +82,7 @@ def _split(
     show("Reading")
     table = open_table(path, **settings.read)
     roles, group = _roles(table, settings, previous)
-    if table.rows < len(settings.sizes):
+    if table.rows < len(settings.sizes) and not previous:
         raise ValueError(f"{path} has too few rows for {len(settings.sizes)} parts: {table.rows}")
     for part in parts:
         table.writer_of(outputs[part])

@@ -12,11 +12,12 @@ import pyarrow as pa
 from likewise.arrays import Ints
 from likewise.files.tables.cells.keys import mixed
 from likewise.files.tables.formats.stored import filtered
-from likewise.files.tables.loading import compact_batches, typed
+from likewise.files.tables.loading import compact_batches, rebatched, typed
 from likewise.split.related.copies import find_copies
 from likewise.split.table.keys import connected
 from likewise.tasks.split.placing import Job
-from likewise.tasks.split.probes import Route, evidence_of
+from likewise.tasks.split.probes import evidence_of
+from likewise.tasks.split.routes import Route
 
 _MOST_PASSES = 6
 _MOST_FILES = 500
@@ -34,7 +35,7 @@ def with_copies(job: Job, routes: list[Route], units: Ints, block_rows: int) -> 
     for number in range(_MOST_PASSES):
         route = replace(routes[number % len(routes)], shift=number // len(routes) * 0.382 % 1)
         starts, ends = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
-        for rows, cells in _blocks(job, route, -(-job.table.rows // block_rows)):
+        for rows, cells in _blocks(job, route, block_rows):
             frame = typed(job.table, job.roles, cells).frame
             if len(rows) > 1 and (copies := find_copies(evidence_of(job, frame))):
                 own = units[rows]
@@ -52,9 +53,10 @@ def with_copies(job: Job, routes: list[Route], units: Ints, block_rows: int) -> 
     return units
 
 
-def _blocks(job: Job, route: Route, count: int) -> Iterator[tuple[Ints, pa.Table]]:
+def _blocks(job: Job, route: Route, block_rows: int) -> Iterator[tuple[Ints, pa.Table]]:
     """Deal the rows into files by their keys, and give each file's row numbers and cells."""
-    count, total = min(count, _MOST_FILES), job.table.rows
+    total = job.table.rows
+    count = min(-(-total // block_rows), _MOST_FILES)
     with TemporaryDirectory(prefix=".likewise-", dir=job.scratch) as folder:
         paths = [str(Path(folder, str(block))) for block in range(count)]
         with ExitStack() as stack:
@@ -72,6 +74,7 @@ def _blocks(job: Job, route: Route, count: int) -> Iterator[tuple[Ints, pa.Table
         for block, path in enumerate(paths):
             job.show("Finding copies", block / count)
             with pa.OSFile(path) as file:
-                cells = pa.ipc.open_stream(file).read_all()
-            if len(cells):
-                yield cells[""].to_numpy(), cells.drop_columns("")
+                # A very common key can swell a file. It is then searched in pieces.
+                tables = (pa.table(batch) for batch in pa.ipc.open_stream(file))
+                for cells in rebatched(tables, 2 * max(block_rows, total // count)):
+                    yield cells[""].to_numpy(), cells.drop_columns("")

@@ -11,6 +11,7 @@ import pandas as pd
 
 from likewise.arrays import Bools, Floats, Ints
 from likewise.files.ledger.entries import NEW
+from likewise.files.tables.identity import row_keys
 from likewise.files.tables.loading import Loaded, load
 from likewise.files.tables.roles import Roles
 from likewise.files.tables.table import Table
@@ -18,6 +19,7 @@ from likewise.split.findings import Finding
 from likewise.split.partition import partition
 from likewise.split.remarks import SplitWarning
 from likewise.split.result import Partition
+from likewise.split.table.keys import read_groups
 from likewise.tasks.split.settings import SplitSettings
 
 
@@ -90,8 +92,8 @@ def place_in_memory(job: Job) -> Placement:
     frame, changes = loaded.frame, {}
     if job.roles.group and job.torn is not None:
         changes["groups"] = frame[job.roles.group].mask(job.torn)
-    if job.pins is not None and (job.pins != NEW).all():
-        return Placement(job.pins, loaded, slice(None))
+    if job.pins is not None and (labels := _with_few_new(job, job.pins, frame)) is not None:
+        return Placement(labels, loaded, slice(None))
     result = job.partition(frame, job.reachable_shares(job.pins), fixed=job.pins, **changes)
     free = np.ones(len(frame), bool) if job.pins is None else job.pins == NEW
     subjects = (f.column for f in result.related if f.kind == "subjects" and f.column)
@@ -102,3 +104,23 @@ def place_in_memory(job: Job) -> Placement:
     return Placement(
         result.labels, loaded, slice(None), result.order, next(whole, None), result.related, notes
     )
+
+
+def _with_few_new(job: Job, pins: Ints, frame: pd.DataFrame) -> Ints | None:
+    """Draw lots where the new rows or groups are too few to fill the empty parts."""
+    new, group = pins == NEW, job.roles.group
+    if not new.any():
+        return pins
+    units = read_groups(frame[group][new], new.sum())[0] if group else np.arange(new.sum())
+    if len(frame) >= len(job.shares) and units.max() + 1 >= len(job.shares) - len(
+        np.unique(pins[~new])
+    ):
+        return None
+    # The same seed would send each day's lone row to the same part.
+    generator = np.random.default_rng(
+        [job.settings.seed, *row_keys(job.table, job.table.names).exact[new][:4]]
+    )
+    lots = generator.choice(len(job.shares), units.max() + 1, p=job.shares)
+    labels = pins.copy()
+    labels[new] = len(job.shares) - 1 if job.settings.forward else lots[units]
+    return labels

@@ -4,8 +4,8 @@ Only a few numbers a row are kept. Samples decide which rows must stay together 
 the table is balanced block by block, or a sample places the borders in time.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ import pyarrow as pa
 from likewise.arrays import Bools, Floats, Ints
 from likewise.files.ledger.entries import NEW
 from likewise.files.tables.identity import keys_of
-from likewise.files.tables.loading import compact_batches, typed
+from likewise.files.tables.loading import compact_batches, rebatched, typed
 from likewise.files.tables.table import Table
 from likewise.split.designs import yield_to_pins
 from likewise.split.findings import Finding
@@ -22,7 +22,8 @@ from likewise.split.table.times import read_times
 from likewise.split.timeline import first_times
 from likewise.tasks.split.copies import with_copies
 from likewise.tasks.split.placing import Job, Placement
-from likewise.tasks.split.probes import Found, numbers_of, probe
+from likewise.tasks.split.probes import Found, probe
+from likewise.tasks.split.routes import numbers_of, refined
 
 MOST_BYTES = 200 * 2**20
 """Of a table's columns. The search takes several times as much."""
@@ -66,7 +67,11 @@ def place_streamed(job: Job) -> Placement:
     block_rows = max(_FEWEST_SAMPLED, int(BLOCK_BYTES / row_bytes))
     if found.copy_routes:
         units = np.arange(table.rows, dtype=np.int32) if units is None else units
-        units = with_copies(job, found.copy_routes, units, block_rows)
+        # Wide bins part few near copies, and a few keys to a block keep the blocks even.
+        routes = [
+            refined(job, sample, r, block_rows / table.rows / 4)[0] for r in found.copy_routes
+        ]
+        units = with_copies(job, routes, units, block_rows)
     if subject:
         job = replace(job, roles=replace(roles, group=subject))
 
@@ -169,7 +174,8 @@ def _block_by_block(
         if heavy.any():
             placed.place(job, sampled, frame, keep=heavy)
     start = 0
-    for cells in _blocks(job.table, block_rows):
+    even_rows = ceil(rows / ceil(rows / block_rows))
+    for cells in rebatched(compact_batches(job.table), even_rows):
         job.show(f"Splitting {rows:,} rows", start / rows)
         here = np.arange(start, start := start + len(cells))
         if placed.free(here).any():
@@ -222,16 +228,3 @@ class _Units:
         self.parts[units[settled]] = labels[settled]
         placed = distinct[self.parts[distinct] != NEW]
         self._room -= np.bincount(self.parts[placed], self.weights[placed], len(room))
-
-
-def _blocks(table: Table, block_rows: int) -> Iterator[pa.Table]:
-    """All rows in order, in blocks of nearly equal size."""
-    size = -(-table.rows // -(-table.rows // block_rows))
-    pending = None
-    for cells in compact_batches(table):
-        pending = cells if pending is None else pa.concat_tables([pending, cells])
-        while len(pending) >= size:
-            yield pending[:size]
-            pending = pending[size:]
-    if pending:
-        yield pending
