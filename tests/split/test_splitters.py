@@ -144,3 +144,37 @@ def test_a_list_of_images_is_split_with_its_labels(widths):
     _, test, _, labels = train_test_split(images, [index % 2 for index in range(40)])
     assert [image[0, 0] % 2 for image in test] == labels
     assert sum(labels) == 5
+
+
+@pytest.mark.parametrize("column", [y, y > 0, pd.Series(GROUPS), X[:, :1], list("ab") * 50])
+def test_one_column_alone_is_refused(column):
+    with pytest.raises(ValueError, match="all arrays in one call"):
+        train_test_split(column, random_state=0)
+
+
+@pytest.mark.parametrize(
+    "names", [range(100), [f"{i}.png" for i in range(100)], 7 * GROUPS + np.arange(100)]
+)
+def test_ids_and_paths_may_come_alone(names):
+    train, test = train_test_split(names)
+    assert sorted([*train, *test]) == sorted(names)
+
+
+def test_an_array_whose_take_flattens_gives_rows():
+    class Tensor:
+        """As in JAX and torch."""
+
+        def __init__(self, values):
+            self.values, self.shape = values, values.shape
+
+        def __array__(self, dtype=None, copy=None):
+            return self.values
+
+        def __getitem__(self, rows):
+            return Tensor(self.values[rows])
+
+        def take(self, indices):
+            return Tensor(self.values.take(indices))
+
+    train, test, *_ = train_test_split(Tensor(X), Tensor(y))
+    assert (type(train), train.shape, test.shape) == (Tensor, (75, 3), (25, 3))

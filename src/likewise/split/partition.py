@@ -7,20 +7,21 @@ import numpy as np
 
 from likewise.arguments import check_limit, new_generator
 from likewise.arrays import Array, Ints, Seed
-from likewise.split import designs, remarks
+from likewise.split import remarks
 from likewise.split.criteria import CRITERIA
-from likewise.split.designs import Request
+from likewise.split.designs.forward import leave_gaps, split_forward
+from likewise.split.designs.stretches import in_stretches, within_classes
+from likewise.split.designs.timeline import first_times
+from likewise.split.designs.units import Request, by_units, yield_to_pins
 from likewise.split.maths.algebra import serial_blas
 from likewise.split.related.evidence import Evidence
 from likewise.split.related.search import find_related
-from likewise.split.related.sequence import persistence
 from likewise.split.result import Partition
 from likewise.split.search.constraints import FREE, check_groups_whole, read_sizes_and_pins
 from likewise.split.search.run import Search
 from likewise.split.table.keys import read_groups
 from likewise.split.table.table import Table, look_up, read_table
 from likewise.split.table.times import read_times
-from likewise.split.timeline import first_times, leave_gaps
 from likewise.threads import thread_map
 
 
@@ -90,7 +91,9 @@ def partition(
             check_groups_whole(pins, units, names)
         folds = bool(len(counts) > 2 and np.ptp(counts) <= 1) if folds is None else folds
         search, generator = Search(max_iter, time_limit), new_generator(random_state)
-        request = Request(counts, pins, criterion, folds, pilot, search, generator, parallel_map)
+        request = Request(
+            counts, pins, CRITERIA[criterion], folds, pilot, search, generator, parallel_map
+        )
         if forward or time is not None:
             result = _by_time(
                 table, *read_times(given["time"], gap, table.rows), units, forward, request
@@ -98,24 +101,22 @@ def partition(
         elif related == "auto" and criterion == "balance":
             result = _by_relations(table, units, request)
         else:
-            result = designs.by_units(table, units, request)
+            result = by_units(table, units, request)
     result = replace(result, notes=remarks.shortfalls(result, table, counts))
     remarks.warn_of(result)
     return result
 
 
 def _by_time(
-    table: Table, times: Array, gap: float, groups: Ints | None, forward: bool, request: Request
+    table: Table, times: Array, gap: float, groups: Ints | None, is_forward: bool, request: Request
 ) -> Partition:
-    if forward:
-        result = designs.forward(times, groups, request)
+    if is_forward:
+        result = split_forward(times, groups, request)
     else:
-        evidence = Evidence(table.features, table.targets, table.rows)
-        memory = persistence(evidence, np.argsort(times, kind="stable"))[0]
-        result = _in_stretches(table, times, times, groups, table.rows if gap else memory, request)
+        result = in_stretches(table, times, times, groups, request)
     if gap:
         labels = leave_gaps(result.labels, times, gap, request.pins)
-        result = replace(result, labels=labels, sizes=designs.count_parts(labels, request))
+        result = replace(result, labels=labels, sizes=request.count(labels))
     if 0 in result.sizes:
         cause = "the gap is too long" if gap else "the groups overlap in time"
         raise ValueError(f"no row is left for part {result.sizes.index(0)}: {cause}")
@@ -128,38 +129,23 @@ def _by_relations(table: Table, groups: Ints | None, request: Request) -> Partit
     for relation in related.relations:
         table = table.without(relation.column) if relation.kind == "subjects" else table
     if units is not None and units is not groups:
-        units = designs.yield_to_pins(units, request.pins)
-    pieces = sequence.times if sequence else units
-    if related.relations and pieces is not None and pieces.max() + 1 < len(request.sizes):
-        raise ValueError(
-            f"the rows are related, and form {pieces.max() + 1} units, too few for "
-            f'{len(request.sizes)} parts. Ask for fewer, or pass related="none"'
-        )
+        units = yield_to_pins(units, request.pins)
+        if units.max() + 1 < len(request.sizes):
+            raise ValueError(
+                f"the rows are related, and form {units.max() + 1} units, too few for "
+                f'{len(request.sizes)} parts. Ask for fewer, or pass related="none"'
+            )
     if sequence is None:
-        result = designs.by_units(table, units, request)
+        result = by_units(table, units, request)
     elif sequence.drifts and (request.pins == FREE).all():
-        result = designs.forward(first_times(sequence.ticks, units), None, request)
+        result = split_forward(first_times(sequence.ticks, units), None, request)
     else:
-        result = _in_stretches(
-            table, sequence.times, sequence.ticks, units, sequence.memory, request
-        )
+        ticks: Array = sequence.ticks
+        times = sequence.times if sequence.times.max() >= 2 * len(request.sizes) else ticks
+        if (within := within_classes(table, sequence.order)) is not None:
+            times = ticks = within
+        result = replace(in_stretches(table, times, ticks, units, request), order=sequence.order)
     return replace(result, related=remarks.related_findings(related, result))
-
-
-def _in_stretches(
-    table: Table, times: Array, ticks: Array, units: Ints | None, memory: float, request: Request
-) -> Partition:
-    """A unit goes with its first row."""
-    if units is not None:
-        pins = np.full(units.max() + 1, FREE)
-        np.maximum.at(pins, units, request.pins)
-        request = replace(request, pins=pins[units])
-        times, ticks = first_times(times, units), first_times(ticks, units)
-        starts, counts = np.unique(times, return_inverse=True, return_counts=True)[1:]
-        # Units that all start together, as in a panel, must be told apart by something else.
-        if counts.max() > request.sizes.min() / 2:
-            times = ticks = starts * (units.max() + 1) + units
-    return designs.in_stretches(table, times, ticks, memory, request)
 
 
 def check_choices(criterion: str, related: str) -> None:

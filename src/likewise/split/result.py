@@ -11,6 +11,8 @@ from likewise.split.findings import Finding
 from likewise.split.interval import Balanced, score_interval
 from likewise.split.table.frames import as_array
 
+_BLOCKS = 4
+
 
 @dataclass(frozen=True, eq=False)
 class Partition:
@@ -44,7 +46,6 @@ class Partition:
     related: list[Finding] = field(default_factory=list)
     notes: list[Finding] = field(default_factory=list)
     _balanced: Balanced | None = field(repr=False, default=None)
-    _blocks: Ints | None = field(repr=False, default=None)  # Stand in for units in a forward split.
 
     def interval(self, losses: Any, part: int = 1, level: float = 0.95) -> tuple[float, float]:
         """Bounds on a model's true mean loss, from its `losses` on the rows of `part`.
@@ -71,6 +72,10 @@ class Partition:
             )
         if not np.isfinite(values).all():
             raise ValueError(f"losses must be finite, but {(~np.isfinite(values)).sum()} are not")
-        units = (self.units if self._blocks is None else self._blocks)[self.labels == part]
+        units = self.units[self.labels == part]
+        if self.order is not None and (self.stop_reason == "forward" or len(np.unique(units)) < 3):
+            # Neighbours' losses are alike, so a long run of rows counts as a few blocks.
+            places = np.argsort(self.order[self.labels[self.order] == part])
+            units = places * _BLOCKS // len(places)
         share = self.sizes[part] / len(self.labels)
         return score_interval(values.ravel(), units, share, float(level), self._balanced, part)

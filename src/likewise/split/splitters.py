@@ -9,6 +9,8 @@ from sklearn.model_selection import BaseCrossValidator
 
 from likewise.arguments import new_generator
 from likewise.arrays import Array, Ints, Seed
+from likewise.split.designs.forward import forward_parts, leave_gaps
+from likewise.split.designs.timeline import Timeline, first_times
 from likewise.split.holdout import Size, holdout_sizes, train_and_test
 from likewise.split.partition import check_choices, partition
 from likewise.split.result import Partition
@@ -17,7 +19,6 @@ from likewise.split.table.frames import count_rows
 from likewise.split.table.keys import read_groups
 from likewise.split.table.table import look_up
 from likewise.split.table.times import read_times
-from likewise.split.timeline import Timeline, first_times, forward_parts, leave_gaps
 
 Splits = Iterator[tuple[Ints, Ints]]
 

@@ -1,5 +1,7 @@
 """The default criterion is steady, and stays fair where balancing tends to mislead."""
 
+import time
+
 import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
@@ -92,3 +94,60 @@ def test_pure_noise_stays_unpredictable():
         test = partition(X, y, random_state=seed).labels == 1
         correlations.append(np.corrcoef(predictions(X, y, test), y[test])[0, 1])
     assert abs(np.mean(correlations)) < 0.05
+
+
+@pytest.mark.parametrize("share", [0.25, 0.3])
+def test_small_and_large_groups_are_tested_equally_often(share):
+    rates = []
+    for seed in range(100):
+        generator = np.random.default_rng(seed)
+        weights = np.ceil(generator.lognormal(0.5, 1, 150)).astype(int)
+        groups = np.repeat(np.arange(150), weights)
+        X = generator.normal(size=(len(groups), 2))
+        labels = partition(X, sizes=(1 - share, share), groups=groups, random_state=seed).labels
+        rates.append([labels[weights[groups] == 1].mean(), labels[weights[groups] > 8].mean()])
+    assert np.abs(np.mean(rates, axis=0) - share).max() < 0.025
+
+
+@pytest.mark.parametrize("has_target", [True, False])
+def test_a_rare_gap_does_not_swamp_the_other_columns(has_target):
+    X, y = regression(9000)
+    X[:12, 2] = np.nan
+    for seed in range(3):
+        result = partition(X, y if has_target else None, random_state=seed)
+        assert result.score < 0.1
+        assert abs(X[result.labels == 1, 0].mean() - X[:, 0].mean()) < 0.005
+
+
+def test_a_tail_that_only_a_line_has_does_not_push_other_rows():
+    generator = np.random.default_rng(0)
+    X = np.column_stack([generator.lognormal(0, 1.5, 16_000), generator.normal(size=16_000)])
+    noise = generator.normal(size=16_000) * (1 + (X[:, 0] < 1))
+    for seed in range(4):
+        test = partition(X, np.log(X[:, 0]) + noise, random_state=seed).labels == 1
+        chance = (noise**2).std() * np.sqrt(1 / 4000 - 1 / 16_000)
+        assert abs((noise[test] ** 2).mean() - (noise**2).mean()) < 0.5 * chance
+
+
+def test_folds_keep_the_spread_of_chance():
+    X, y = regression(600)
+    losses = (y - X[:, 0] - np.sin(2 * X[:, 1])) ** 2
+    folds = [partition(X, y, sizes=[0.2] * 5, random_state=seed).labels for seed in range(30)]
+    spread = np.mean([np.var(np.bincount(labels, losses) / 120, ddof=1) for labels in folds])
+    assert 0.75 < spread / (losses.var() / 120) < 1.3
+
+
+def test_a_small_table_without_y_says_that_its_split_is_random():
+    result = partition(regression(90)[0])
+    assert (result.stop_reason, result.notes[0].kind) == ("random", "random")
+
+
+def test_the_time_limit_does_not_count_the_pilots():
+    class Slow(Ridge):
+        def fit(self, X, y):
+            time.sleep(0.1)
+            return super().fit(X, y)
+
+    X, y = regression(5000)
+    partition(X, y)  # Loads the kernels.
+    assert partition(X, y, pilot=Slow(), time_limit=0.3).iterations > 0

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from likewise import partition
+from likewise import SplitWarning, partition
 
 
 def noise(rows, columns=2):
@@ -145,3 +145,35 @@ def test_groups_may_be_several_columns_long_integers_or_missing():
         assert labels.sum() == 10
         assert pd.Series(labels).groupby(keys).nunique().max() == 1
     assert split(40, groups=["a"] * 4 + [None] * 36).sum() == 10
+
+
+@pytest.mark.parametrize("cast", [int, str])
+@pytest.mark.parametrize("grouped", [False, True])
+def test_train_has_every_class_and_a_part_that_lacks_one_is_named(cast, grouped):
+    y = np.array([0] * 18 + [1] * 18 + [2, 3, 4, 5]).astype(cast)
+    groups = np.arange(40) // 2 if grouped else None
+    for seed in range(10):
+        with pytest.warns(SplitWarning, match="The test part has no row of the classes '?2"):
+            assert not split(40, seed, y=y, groups=groups)[-4:].any()
+
+
+def test_the_extremes_of_a_count_are_tested_like_other_rows():
+    y = np.repeat(np.arange(6), [20, 10, 5, 3, 1, 1])
+    assert 0.15 < np.mean([split(40, seed, y=y)[-2:] for seed in range(60)]) < 0.35
+
+
+@pytest.mark.parametrize(("role", "kind"), [("y", int), ("stratify", float), ("stratify", "M8[D]")])
+def test_many_levels_of_four_rows_are_each_tested_once(role, kind):
+    levels = np.arange(400) // 4
+    values = levels / 7 if kind is float else levels.astype(kind)
+    assert (np.bincount(levels, split(400, **{role: values})) == 1).all()
+
+
+def test_rows_with_a_gap_in_one_of_two_group_columns_stand_alone():
+    groups = pd.DataFrame({"site": ["a"] * 40, "batch": [1] * 4 + [None] * 36})
+    assert split(40, groups=groups).sum() == 10
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_group_that_is_larger_than_the_test_part_stays_out_of_it(seed):
+    assert split(2000, seed, groups=np.minimum(np.arange(2000) // 2, 700)).sum() == 500

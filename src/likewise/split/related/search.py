@@ -41,7 +41,7 @@ def find_related(evidence: Evidence, groups: Ints | None = None) -> Related:
     if evidence.rows < _FEWEST_ROWS:
         return related
     copies = find_copies(evidence)
-    subjects = find_subjects(evidence) if groups is None else []
+    subjects = find_subjects(evidence, copies) if groups is None else []
     if subjects:
         related.add(subjects[0])
         related.crossed += [r for r in subjects[1:2] if _cross(r.units, subjects[0].units)]

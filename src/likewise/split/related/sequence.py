@@ -20,7 +20,6 @@ _SURE = 3.5  # Standard errors.
 _LEAST_CORRELATION = 0.1
 _ONE_WAY = 0.85  # A sort key's steps nearly all have one sign. In a recording, about half have.
 _TREND_WINDOWS = 20
-_BLOCKS = 16
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,6 @@ class Sequence:
     column: str | None  # The column that gives the order, or None for the order of the rows.
     times: Ints  # Each row's place in it, from 0. Rows with the same time share a place.
     order: Ints
-    memory: float  # So many consecutive rows tell as much as one independent row.
     drifts: bool  # Whether the target wanders off for good, as a share price does.
 
     @property
@@ -55,24 +53,13 @@ def find_sequence(evidence: Evidence, units: Ints) -> Sequence | None:
     times = np.empty(evidence.rows, np.int64)
     readings = _clock_values(clock)[order] if clock else order
     times[order] = np.cumsum(np.concatenate([[0], readings[1:] != readings[:-1]]))
-    return Sequence(clock.name if clock else None, times, order, *persistence(evidence, order))
+    return Sequence(clock.name if clock else None, times, order, _drifts(evidence, order))
 
 
-def persistence(evidence: Evidence, order: Ints) -> tuple[float, bool]:
-    """The `memory` of rows in this order, and whether they drift."""
-    stride = 1 + len(order) // (2 * SAMPLE_ROWS)
-    rows = order[::stride]
-    values = evidence.residuals(rows) if evidence.supervised else evidence.inputs.points(rows)
-    if not values.size or len(rows) < 2 * _BLOCKS:
-        return float(len(order)), False
-    ranks = ranked(values)
-    # Means over blocks of independent rows would have a variance of 1 / length.
-    blocks = np.arange(len(rows)) * _BLOCKS // len(rows)
-    memory = (means_by_key(ranks, blocks, _BLOCKS) ** 2).mean() * len(order) / _BLOCKS
-    if not evidence.supervised:
-        return float(memory), False
-    outputs = ranked(evidence.inputs.outputs(rows))
-    return float(memory), _keeps_rising(outputs)
+def _drifts(evidence: Evidence, order: Ints) -> bool:
+    if not evidence.supervised or evidence.inputs.is_mark.any():
+        return False
+    return _keeps_rising(ranked(evidence.inputs.outputs(order[:: 1 + len(order) // SAMPLE_ROWS])))
 
 
 def _keeps_rising(values: Floats) -> bool:

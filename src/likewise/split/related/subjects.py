@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from likewise.arrays import Floats, Ints
+from likewise.arrays import Bools, Floats, Ints
 from likewise.split.maths.algebra import add_rows
 from likewise.split.related.evidence import MATERIAL, SAMPLE_ROWS, Evidence, Relation, ranked
 from likewise.split.related.names import names_a_category, names_subjects
@@ -29,13 +29,15 @@ class Sharing(NamedTuple):
     mates: float  # The other rows of a row's level, on average.
 
 
-def find_subjects(evidence: Evidence) -> list[Relation]:
+def find_subjects(evidence: Evidence, copies: Relation | None = None) -> list[Relation]:
     """The columns whose levels leak, the worst first."""
     found = [_named_subjects(evidence, column) for column in evidence.suspects]
     if evidence.supervised and not any(found):
         numbers = [c for c in evidence.inputs.features if c.kind == "number"][:_MOST_NUMBERS]
         screened = sample_rows(evidence.rows, _SCREENED_ROWS, evidence.generator)
-        found = [_numbered_subjects(evidence, column, screened) for column in numbers]
+        # Copies share every value, and are no reason to take one for a subject's.
+        is_copy = pd.Index(copies.units).duplicated() if copies else np.zeros(evidence.rows, bool)
+        found = [_numbered_subjects(evidence, column, screened, is_copy) for column in numbers]
     relations = [relation for relation in found if relation]
     return sorted(relations, key=lambda r: (-(r.optimism or 0), not names_subjects(r.column or "")))
 
@@ -63,7 +65,9 @@ def _named_subjects(evidence: Evidence, column: Column) -> Relation | None:
     return Relation("subjects", column.name, units, optimism) if optimism >= bar else None
 
 
-def _numbered_subjects(evidence: Evidence, column: Column, screened: Ints) -> Relation | None:
+def _numbered_subjects(
+    evidence: Evidence, column: Column, screened: Ints, is_copy: Bools
+) -> Relation | None:
     """Codes under no telling name, as in an array, or a measurement made once for each subject.
 
     Unlike an age or a price, such a number says nothing of the rows with the next one.
@@ -75,7 +79,7 @@ def _numbered_subjects(evidence: Evidence, column: Column, screened: Ints) -> Re
     if len(levels) < np.sqrt(evidence.rows):
         return None
     units = apart_where(codes < 0, codes)
-    if (rows := _repeated_rows(units, evidence, largest=0.05)) is None:
+    if (rows := _repeated_rows(apart_where(is_copy, units), evidence, largest=0.05)) is None:
         return None
     sharing = _sharing(ranked(evidence.residuals(rows)), codes[rows])
     shared = float((sharing.within - np.maximum(sharing.adjacent, 0)).mean())

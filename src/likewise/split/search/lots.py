@@ -5,6 +5,8 @@ are hardest to make up for. So the search is given equal slices instead, and onl
 decide which slices form which part.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from likewise.arrays import Ints
@@ -29,7 +31,8 @@ class Lots:
             self.slices = random_start(constraints, generator)
             self._bins = np.empty(len(free), np.int64)
             return
-        room = np.maximum(constraints.room(), 0)
+        constraints = _with_giants_pinned(constraints)
+        room, free = np.maximum(constraints.room(), 0), constraints.pins == FREE
         counts = slice_counts(room, int(free.sum()))
         self.owners = np.repeat(np.arange(parts), counts)
         # What the slices leave of each part is filled at random, and never searched.
@@ -57,6 +60,16 @@ class Lots:
             return np.concatenate([parts, parts]), self.slices
         part_of_bin = np.concatenate([self.generator.permutation(self.owners), parts])
         return part_of_bin, settled(self.constraints, part_of_bin[self.bins], self.generator)
+
+
+def _with_giants_pinned(constraints: Constraints) -> Constraints:
+    """A group that is larger than a part can have no chance of it. It goes where there is room."""
+    pins, room = constraints.pins.copy(), constraints.room()
+    giants = np.flatnonzero((constraints.weights > constraints.sizes.min()) & (pins == FREE))
+    for giant in giants[np.argsort(-constraints.weights[giants], kind="stable")]:
+        pins[giant] = room.argmax()
+        room[pins[giant]] -= constraints.weights[giant]
+    return replace(constraints, pins=pins)
 
 
 def slice_counts(room: Ints, units: int) -> Ints:

@@ -16,10 +16,10 @@ from likewise.files.ledger.entries import NEW
 from likewise.files.tables.identity import keys_of
 from likewise.files.tables.loading import compact_batches, rebatched, typed
 from likewise.files.tables.table import Table
-from likewise.split.designs import yield_to_pins
+from likewise.split.designs.timeline import first_times
+from likewise.split.designs.units import yield_to_pins
 from likewise.split.findings import Finding
 from likewise.split.table.times import read_times
-from likewise.split.timeline import first_times
 from likewise.tasks.split.copies import with_copies
 from likewise.tasks.split.placing import Job, Placement
 from likewise.tasks.split.probes import Found, probe

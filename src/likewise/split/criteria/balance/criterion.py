@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from likewise.arrays import Floats, Ints
-from likewise.split.criteria.balance.objective import BalanceObjective
+from likewise.split.criteria.balance.objective import Aim, BalanceObjective
 from likewise.split.criteria.balance.terms import Terms
 from likewise.split.criteria.base import Task, candidates, sum_terms
 from likewise.split.interval import Balanced
@@ -24,11 +24,12 @@ from likewise.split.search.tabu import Objective
 from likewise.split.table.encoding import chunks
 from likewise.streams import new_stream
 
-# Goals, as shares of chance imbalance. A large table reaches the first with ease. Past the second,
-# each further swap would do less good than it makes the refitted pilots stale.
-_GOAL, _LOOSE_GOAL = 1e-3, 0.01
-# After a refit, few and strong swaps leave the most of it true.
-_LEAST_GAIN = 0.1
+_TIGHT = Aim(goal=1e-3)
+# Past this goal, a swap would do less good than it makes the refitted pilots stale. For the same
+# reason it takes few swaps, and strong ones.
+_AFTER_REFIT = Aim(goal=0.01, least_gain=0.1)
+# Once the parts differ in size, trading one large group for several small ones would favour some.
+_AFTER_LOTS = Aim(goal=0.01, mixes_sizes=False)
 # These bound the time: a refit fits each pilot once for every slice.
 _REFITTED_ROWS, _MOST_REFITS, _MOST_REFITTED_SLICES = 3000, 3, 5
 # Fixed rows are no random draw, and may take far more to make up for.
@@ -72,12 +73,12 @@ class Balance:
         if not self.weights.any():
             search.outcome.stop_reason = "random"
         in_slices = np.searchsorted(lots.units, self.units[self.movable])
-        reached = self._even_out(search, slices, in_slices, self._sums(lots.bins), _GOAL)
+        reached = self._even_out(search, slices, in_slices, self._sums(lots.bins), _TIGHT)
         for _ in range(self._refits()):
             if not search.is_spent:
                 self._refit()
-                goal = max(_LOOSE_GOAL, 1.5 * reached)
-                self._even_out(search, slices, in_slices, self._sums(lots.bins), goal, _LEAST_GAIN)
+                aim = _AFTER_REFIT._replace(goal=max(_AFTER_REFIT.goal, 1.5 * reached))
+                self._even_out(search, slices, in_slices, self._sums(lots.bins), aim)
 
         # What the search left among the slices is chance's share, and must stay: to mend it now
         # would be to move the hard rows out of the small part after all.
@@ -89,8 +90,8 @@ class Balance:
         if not lots.is_needless:
             sums = self._sums(self.assignment.labels)
             np.subtract.at(sums, part_of_bin[: len(left)], left)
-            goal = _LOOSE_GOAL if len(self.units) == len(bins) else _GOAL
-            self._even_out(search, self.assignment, self.units[self.movable], sums, goal)
+            aim = _AFTER_LOTS._replace(goal=float(np.clip(reached, _TIGHT.goal, _AFTER_LOTS.goal)))
+            self._even_out(search, self.assignment, self.units[self.movable], sums, aim)
         return self.assignment
 
     def score(self) -> float:
@@ -107,13 +108,7 @@ class Balance:
         return Balanced(self.units, vectors, gaps[:, is_loss] * scale)
 
     def _even_out(
-        self,
-        search: Search,
-        assignment: Assignment,
-        units: Ints,
-        sums: Floats,
-        goal: float,
-        gain: float = 0.0,
+        self, search: Search, assignment: Assignment, units: Ints, sums: Floats, aim: Aim
     ) -> float:
         """Search until the parts' `sums` are in proportion. Returns the last pair's value.
 
@@ -128,14 +123,9 @@ class Balance:
             pool, (first, second) = assignment.pool(pair, assignment.offered(pair)), pair
             sizes = assignment.sizes[[first, second]]
             excess = (sizes[0] * sums[second] - sizes[1] * sums[first]) / sizes.sum()
-            own, stream = (
-                vectors[np.searchsorted(units, pool.units)],
-                new_stream(self.task.generator),
-            )
-            objective = BalanceObjective(
-                pool, own, excess.copy(), float(self._chance(*sizes)), goal, stream
-            )
-            objective.least_gain = gain
+            own, chance = vectors[np.searchsorted(units, pool.units)], float(self._chance(*sizes))
+            stream = new_stream(self.task.generator)
+            objective = BalanceObjective(pool, own, excess.copy(), chance, aim, stream)
             yield objective
             sums[first] -= objective.excess - excess
             sums[second] += objective.excess - excess

@@ -1,5 +1,7 @@
 """The tabu search's view of "balance": two parts' sums, which should be in proportion."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from likewise.arrays import Floats, Ints
@@ -9,6 +11,12 @@ from likewise.split.search.tabu import Move, Objective
 from likewise.streams import Stream
 
 _DRAWN_MOVES = 1024
+
+
+class Aim(NamedTuple):
+    goal: float  # The share of chance imbalance that is little enough.
+    least_gain: float = 0.0  # The share of the value that a move must take off to be chained.
+    mixes_sizes: bool = True  # Whether groups may change places with groups of other sizes.
 
 
 class BalanceObjective(Objective):
@@ -21,7 +29,6 @@ class BalanceObjective(Objective):
     patience = 4
     progress = 0.05
     restarts = 1
-    least_gain = 0.0  # The share of the value that a move must take off to be chained.
 
     def __init__(
         self,
@@ -29,12 +36,13 @@ class BalanceObjective(Objective):
         vectors: Floats,
         excess: Floats,
         chance: float,
-        goal: float,
+        aim: Aim,
         stream: Stream,
     ) -> None:
-        super().__init__(pool, stream)
-        self.vectors, self.excess, self.chance, self.goal = vectors, excess, chance, goal
-        self.value = float(excess @ excess) / float(chance)
+        super().__init__(pool._replace(uneven=pool.uneven and aim.mixes_sizes), stream)
+        self.vectors, self.excess, self.chance, self.aim = vectors, excess, chance, aim
+        self.goal = aim.goal
+        self.value = float(excess @ excess) / chance
         self.draws = min(_DRAWN_MOVES, len(vectors) ** 2)
         # A few draws cover all the moves of a small pool.
         if self.draws < _DRAWN_MOVES:
@@ -50,7 +58,7 @@ class BalanceObjective(Objective):
             self.excess,
             moves,
             self.goal * self.chance,
-            1 - self.least_gain,
+            1 - self.aim.least_gain,
         )
         return [Move(tuple(units.tolist()), squared / self.chance)] if len(units) else []
 
@@ -76,37 +84,40 @@ def _chain(
         value += excess[term] ** 2
     units, length = np.empty(moves.size, np.int64), 0
     used = np.zeros(len(side), np.bool_)
-    fallback, least = moves[:0].ravel(), np.inf
-    for padded in moves:
+    fallback, least = -1, np.inf
+    for row in range(len(moves)):
         size, clashes = 0, False
-        for i in padded:
-            size, clashes = size + (i >= 0), clashes | (i >= 0 and used[i])
-        if clashes:
-            continue
         for term in range(width):
             after[term] = now[term]
-        for slot in range(size):
-            i = padded[slot]
-            sign = np.float32(1 - 2 * side[i])
+        while size < moves.shape[1] and moves[row, size] >= 0:
+            i = np.uint64(moves[row, size])
+            size, clashes, sign = size + 1, clashes | used[i], np.float32(1 - 2 * side[i])
             for term in range(width):
                 after[term] += sign * vectors[i, term]
         squared = np.float32(0)
         for term in range(width):
             squared += after[term] * after[term]
-        if squared >= (keep * value if length else max(keep * value, least)):
+        improves = squared < keep * value
+        if clashes or not (improves or (length == 0 and squared < least)):
             continue
-        move = padded[:size]
-        if len(pool.flow) and not keeps_strata(pool, move):
+        if len(pool.flow) and not keeps_strata(pool, moves[row, :size]):
             continue
-        if squared >= keep * value:
-            fallback, least = move, float(squared)
+        if not improves:
+            fallback, least = row, float(squared)
             continue
-        flip(pool, move)
-        value, now, after = float(squared), after, now
-        for i in move:
+        flip(pool, moves[row, :size])
+        value = float(squared)
+        for term in range(width):
+            now[term] = after[term]
+        for i in moves[row, :size]:
             units[length], used[i] = i, True
             length += 1
         if value <= goal:
             break
     flip(pool, units[:length])
-    return (units[:length], value) if length else (fallback.copy(), least)
+    if length == 0 and fallback >= 0:
+        value = least
+        for i in moves[fallback]:
+            units[length] = i
+            length += i >= 0
+    return units[:length], value

@@ -1,0 +1,51 @@
+"""Rows in order of time, and the places where that order can be cut."""
+
+import numpy as np
+
+from likewise.arrays import Array, Floats, Ints
+
+
+class Timeline:
+    """Rows in order of time. A cut is a position in that order, and never parts equal times."""
+
+    def __init__(self, times: Array) -> None:
+        self.order: Ints = np.argsort(times, kind="stable")
+        ordered = times[self.order]
+        changes = np.flatnonzero(ordered[1:] != ordered[:-1]) + 1
+        self.cuts = np.concatenate([[0], changes, [len(times)]])
+
+    @property
+    def moments(self) -> int:
+        """How many distinct times there are."""
+        return len(self.cuts) - 1
+
+    def cuts_near(self, positions: Array) -> Ints:
+        after = np.clip(np.searchsorted(self.cuts, positions), 1, self.moments)
+        is_nearer = positions - self.cuts[after - 1] <= self.cuts[after] - positions
+        return self.cuts[after - is_nearer]
+
+    def check_enough(self, parts: int) -> None:
+        if self.moments < parts:
+            raise ValueError(f"{parts} parts need as many distinct times, not {self.moments}")
+
+    def blocks(self, sizes: Floats | Ints) -> Ints:
+        """Each row's block, where blocks of about these sizes follow each other, none empty."""
+        self.check_enough(len(sizes))
+        inner, fewest = self.cuts_near(np.cumsum(sizes)[:-1]), np.arange(1, len(sizes))
+        spare = np.clip(np.searchsorted(self.cuts, inner) - fewest, 0, self.moments - len(sizes))
+        return self.spread(self.cuts[fewest + np.maximum.accumulate(spare)], np.arange(len(sizes)))
+
+    def spread(self, inner_cuts: Ints, values: Ints) -> Ints:
+        """Give each row the value of the piece that it is in."""
+        result = np.empty(len(self.order), np.int64)
+        result[self.order] = np.repeat(values, np.diff([0, *inner_cuts, len(self.order)]))
+        return result
+
+
+def first_times(times: Array, units: Ints | None) -> Array:
+    """Give each row the earliest time of its unit, so that no cut goes through one."""
+    if units is None:
+        return times
+    earliest = np.full(units.max() + 1, times.max())
+    np.minimum.at(earliest, units, times)
+    return earliest[units]
