@@ -13,7 +13,7 @@ _HOMES = {
     "SplitWarning": "split.remarks",
     "RelatedRowsWarning": "split.remarks",
     "ForwardSplit": "split.splitters",
-    "audit": "split.audit.result",
+    "audit": "split.audit.run",
     "Audit": "split.audit.result",
     "train_test_split": "split.holdout",
     "HomogeneousKFold": "split.splitters",

@@ -8,7 +8,7 @@ from likewise.simeda.result import Progress as Progress
 from likewise.simeda.result import Result as Result
 from likewise.simeda.solve import solve as solve
 from likewise.split.audit.result import Audit as Audit
-from likewise.split.audit.result import audit as audit
+from likewise.split.audit.run import audit as audit
 from likewise.split.findings import Finding as Finding
 from likewise.split.holdout import train_test_split as train_test_split
 from likewise.split.partition import partition as partition

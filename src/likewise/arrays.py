@@ -10,3 +10,6 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Seed = int | np.random.Generator | np.random.RandomState | np.random.SeedSequence | None
+
+LONGEST_EMBEDDING = 4096
+"""Longer lists of numbers are images or signals, which tell rows apart but are not compared."""

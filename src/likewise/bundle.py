@@ -7,6 +7,7 @@ ROOT = _PACKAGE / "_bundle" if (_PACKAGE / "_bundle").is_dir() else _PACKAGE.par
 
 SNAKEFILE = str(ROOT / "Snakefile")
 SPLIT_MODULE = str(ROOT / "workflow" / "split_table.smk")
+AUDIT_MODULE = str(ROOT / "workflow" / "audit_tables.smk")
 CONFIGS = ROOT / "config"
 DATA = ROOT / "data"
 PROFILES = ROOT / "workflow" / "profiles"

@@ -62,7 +62,7 @@ def test_sizes_far_from_those_asked_for_are_said(likewise):
 def test_two_targets_are_both_used_and_no_other_option_is_dropped(likewise):
     save(["a", "b"])
     summary = likewise("split t.csv --target c --target y --out out")
-    assert re.findall(r"^  (\w) .* target", summary, re.MULTILINE) == ["c", "y"]
+    assert re.findall(r"^  (\w)  .* target", summary, re.MULTILINE) == ["c", "y"]
     for twice in ("--group c --group x", "--seed 1 --seed=2", "--out more"):
         assert "more than once" in likewise(f"split t.csv --out other {twice}", code=2)
 

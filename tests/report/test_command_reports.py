@@ -46,7 +46,7 @@ def test_the_split_report_draws_every_kind_of_column_and_escapes_text(
     likewise("split", "<b>.csv", "--target", "y", "--val-size", "0.2", "--out", "out")
     page = open_page(tmp_path / "out/report.html")
     assert page.inner_text("h1") == "Split of <b>.csv"
-    assert page.inner_text(".verdict").startswith("The parts are")
+    assert page.inner_text(".verdict") == "No fault found."
     drawn = page.locator(".tiles figcaption b").all_inner_texts()
     assert drawn[0] == "y"
     assert set(drawn) - {"once"} == set(columns) - {"once", "constant", "empty"}
@@ -70,6 +70,33 @@ def test_a_split_in_time_is_drawn_along_its_sequence(likewise, open_page, tmp_pa
     assert not page.locator("img").count()
 
 
+def test_each_finding_shows_its_evidence(likewise, open_page, tmp_path):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(800, 6)), columns=[HOSTILE, *"bcdey"])
+    frame["leak"], frame["text"] = frame.y**3, HOSTILE
+    frame.iloc[600:700] = frame[:100].set_axis(range(600, 700))
+    frame.loc[700:, HOSTILE] = np.nan
+    frame.loc[700:, "b"] += 5
+    frame.loc[700:, "c"] = frame.c.round(1)
+    frame[:600].to_csv("train.csv", index=False)
+    frame[600:].to_csv("test.csv", index=False)
+    likewise("audit", "train.csv", "test.csv", "--target", "y", "--out", "audit.html")
+    page = open_page(tmp_path / "audit.html")
+
+    def card(title):
+        return page.locator(".finding", has=page.locator("h3", has_text=title))
+
+    rows = card("Copies").locator("tbody tr").all_inner_texts()
+    test, train = (row.split("\t") for row in rows[:2])
+    assert (test[:2], train[:2], test[2:]) == (["● test", "1"], ["● train", "1"], train[2:])
+    assert card("in disguise: leak").locator(".cloud").count() == 2
+    assert card("Other values: b").locator(".outline").count() == 2
+    assert "missing" in card(f"Other gaps: {HOSTILE}").locator(".levels").inner_text()
+    assert card("Other rounding: c").locator("tr").count() == 2
+    assert not page.locator("img").count()
+    assert fits_the_window(page)
+
+
 def test_the_audit_report_of_200_columns_leads_with_the_worst(likewise, open_page, tmp_path):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 200)).round(3)).add_prefix("x")
     frame.loc[200:, "x150"] += 3
@@ -77,7 +104,7 @@ def test_the_audit_report_of_200_columns_leads_with_the_worst(likewise, open_pag
     frame[200:].to_csv("test.csv", index=False)
     likewise("audit", "train.csv", "test.csv", "--out", "audit.html")
     page = open_page(tmp_path / "audit.html")
-    assert "5 duplicate rows" in page.inner_text(".verdict.bad")
+    assert "5 of 100 test rows (5.0%) are copies" in page.inner_text(".verdict.bad")
     assert page.locator("td.name").first.inner_text() == "x150"
     assert page.locator(".tiles figure").count() == 200
     assert page.locator(".tiles figure:visible").count() == 24

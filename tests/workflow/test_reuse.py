@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -28,6 +29,16 @@ def test_another_workflow_takes_the_partitioner(tmp_path):
     ledger = pd.read_parquet(tmp_path / "prepared/concrete/assignment.parquet")
     assert [rows[row] for row in ledger.query("part == 'test'")["row"]] == test[1:]
     assert "Split of concrete.csv" in (tmp_path / "prepared/concrete/report.html").read_text()
+    assert not json.loads((tmp_path / "prepared/concrete/audit.json").read_text())["alarming"]
+
+
+def test_a_strict_audit_stops_the_workflow_and_says_why(tmp_path):
+    (tmp_path / "prepared/concrete").mkdir(parents=True)
+    for part in "train", "test":
+        (tmp_path / f"prepared/concrete/{part}.csv").write_text((DATA / "concrete.csv").read_text())
+    finished = run_snakefile(EXAMPLE, tmp_path, "--allowed-rules", "audit", "all")
+    assert finished.returncode != 0
+    assert "(100%) are copies of rows in train" in finished.stderr
 
 
 def test_a_misspelt_parameter_is_refused(tmp_path):

@@ -3,20 +3,37 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Exit, Option
 
 from likewise.cli import options
-from likewise.cli.summary import summarise
+from likewise.cli.summary import describe, verdict
 from likewise.cli.terminal import failures, progress, say
+
+ALARM = 3
 
 
 def audit(
-    train: Annotated[Path, Argument(help="The training table, in any format that split reads.")],
-    test: Annotated[Path, Argument(help="The test table.")],
+    files: Annotated[
+        list[Path],
+        Argument(
+            metavar="FILE FILE...",
+            help="One table for each part, train first, in any format that split reads.",
+        ),
+    ],
     target: options.Target = None,
     group: options.Group = None,
+    time: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="Each row's date or number. The parts must not mix in it."),
+    ] = None,
     ignore: options.Ignore = None,
     out: Annotated[Path | None, Option(metavar="FILE.html", help="Write a report too.")] = None,
+    json: Annotated[
+        Path | None, Option(metavar="FILE.json", help="Write the findings for a program to read.")
+    ] = None,
+    strict: Annotated[
+        bool, Option("--strict", help=f"Exit with code {ALARM} if a fault is found.")
+    ] = False,
     force: options.Force = False,
     missing: options.Missing = None,
     text: options.Text = None,
@@ -28,33 +45,31 @@ def audit(
     encoding: options.Encoding = "utf-8",
     sheet: options.Sheet = None,
 ) -> None:
-    """Check how alike two tables are, and look for leakage.
+    """Look for leaks and shifts between the parts of a split.
 
-    The options from --missing on apply to both tables, and are needed only when a message asks
+    The options from --missing on apply to every table, and are needed only when a message asks
     for one.
 
     \b
     Example:
       likewise audit train.csv test.csv --target yield --out audit.html
     """
+    if len(files) < 2:
+        raise BadParameter("give a file for each of two or more parts, train first.")
     read = options.given(missing=missing, text=text, decimal=decimal, dates=dates)
     read |= options.given(
         header=header, skip=skip, separator=separator, encoding=encoding, sheet=sheet
     )
     with failures(), progress() as show:
+        from likewise.files.tables.roles import Roles
         from likewise.tasks.audit import audit_files
 
+        roles = Roles(target or (), group, ignore=ignore or (), time=time)
         overview = audit_files(
-            train,
-            test,
-            out,
-            target=target,
-            group=group,
-            ignore=ignore or (),
-            read=read,
-            force=force,
-            show=show,
+            files, roles, out=out, json_path=json, read=read, force=force, show=show
         )
-    summarise(overview)
-    if out:
-        say(f"Wrote {out}")
+    say(*verdict(overview.audit), "")
+    describe(overview)
+    say(*(f"Wrote {path}" for path in (out, json) if path))
+    if strict and overview.audit.alarming:
+        raise Exit(ALARM)

@@ -6,12 +6,31 @@ from likewise.cli.terminal import aligned, say
 
 if TYPE_CHECKING:
     from likewise.report.overview import Overview
+    from likewise.split.audit.result import Audit
 
 _MOST_PARTS = 12
 _MOST_COLUMNS = 25
+_MOST_FINDINGS = 12
 
 
 def summarise(overview: "Overview") -> None:
+    describe(overview)
+    say("", *verdict(overview.audit))
+
+
+def verdict(audit: "Audit") -> list[str]:
+    """Each fault with what to do about it, or else what was checked."""
+    if not (count := len(audit.findings)):
+        checks = [f"  {check}" for check in audit.checks]
+        return ["No fault found. Checked:", *checks] if checks else [audit.verdict]
+    lines = [f"{count:,} fault{'s' * (count > 1)} found."]
+    for number, finding in enumerate(audit.findings[:_MOST_FINDINGS], 1):
+        lines += [f"{number:>3}. {finding}", f"     {finding.advice}"]
+    return lines + _more(count - _MOST_FINDINGS, "faults")
+
+
+def describe(overview: "Overview") -> None:
+    """The parts, the columns and the notes."""
     sizes = [(part, f"{rows:,} rows", f"{share:.1%}") for part, rows, share in overview.sizes]
     say(*aligned(sizes[:_MOST_PARTS]), *_more(len(sizes) - _MOST_PARTS, "parts"), "")
     if overview.related:
@@ -22,14 +41,9 @@ def summarise(overview: "Overview") -> None:
         columns = sorted(columns, key=_need_for_a_look, reverse=True)
     heading = ("column", "read as", "use", "missing", "difference", "random split")
     rows = [heading, *map(_column_row, columns[:_MOST_COLUMNS])]
-    say(*aligned(rows), *_more(len(columns) - _MOST_COLUMNS, "columns"), "")
-
-    measures = [
-        (name, f"{row['value']:.3g}", f"{row['typical']:.3g}")
-        for name, row in overview.audit.measures.iterrows()
-    ]
-    say(*aligned([("all columns", "difference", "random split"), *measures]), "")
-    say(overview.audit.verdict, *overview.leaks, *overview.notes)
+    say(*aligned(rows), *_more(len(columns) - _MOST_COLUMNS, "columns"))
+    if notes := [*overview.remarks, *overview.notes]:
+        say("", *notes)
 
 
 def _need_for_a_look(column: dict[str, Any]) -> tuple[bool, bool, float]:

@@ -9,12 +9,15 @@ import pandas as pd
 
 from likewise.arrays import Floats, Ints
 from likewise.report.plots import Axis, Plot, number
+from likewise.split.maths.algebra import principal_axes
 from likewise.split.table.columns import MAX_CLASSES, is_whole, read_columns, read_features
+from likewise.split.table.embeddings import as_embedding
 from likewise.split.table.encoding import Encoder
 
 _WIDTH, _HEIGHT = 220, 96
 _MOST_LEVELS = 6
 _TAIL = 0.005
+_PROJECTED_ROWS = 4000
 
 
 def sample_of(labels: Ints, parts: int, rows: int) -> Ints:
@@ -23,6 +26,24 @@ def sample_of(labels: Ints, parts: int, rows: int) -> Ints:
     members = [np.flatnonzero(labels == part) for part in range(parts)]
     chosen = [generator.choice(m, min(len(m), rows // parts), replace=False) for m in members]
     return generator.permutation(np.concatenate(chosen))
+
+
+def drawable(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame with each embedding as its first principal component."""
+    frame = frame.copy(deep=False)
+    for name in frame:
+        if (lines := as_embedding(frame[name])) is not None:
+            some = np.nan_to_num(
+                lines[:, :: 1 + len(frame) // _PROJECTED_ROWS].T, posinf=0, neginf=0
+            )
+            axes = principal_axes(some.astype(float), 1)[0]
+            frame[name] = (axes.T @ lines).sum(axis=0)
+    return frame
+
+
+def distribution(values: pd.Series, labels: Ints, parts: int) -> dict[str, Any] | None:
+    draw = histograms if values.dtype.kind in "iufmM" else level_bars
+    return draw(values, labels, parts)
 
 
 def histograms(column: pd.Series, labels: Ints, parts: int) -> dict[str, Any] | None:

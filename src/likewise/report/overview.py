@@ -52,18 +52,10 @@ class Overview:
         return rows
 
     @cached_property
-    def leaks(self) -> list[str]:
-        """What the parts share that they should not, or the first part lacks, in sentences."""
-        found, first = self.audit, self.parts[0]
-        leaks = []
-        if groups := [str(group) for group in found.crossing_groups]:
-            leaks.append(f"Groups in more than one part: {quoted(groups)}.")
-        if found.crossing_duplicates:
-            leaks.append(
-                f"Rows that repeat a row of an earlier part: {found.crossing_duplicates:,}. "
-                "If they are copies and not separate observations, a test score will be too good."
-            )
-        for name, levels in list(found.unseen_levels.items())[:10]:
+    def remarks(self) -> list[str]:
+        """What the audit notes without alarm, and what the first part lacks, in sentences."""
+        remarks = [note.message for note in self.audit.notes]
+        for name, levels in list(self.audit.unseen_levels.items())[:10]:
             shown = quoted([str(level)[:60] for level in levels])
-            leaks.append(f"Values of {name!r} that {first} lacks: {shown}.")
-        return leaks
+            remarks.append(f"Values of {name!r} that {self.parts[0]} lacks: {shown}.")
+        return remarks

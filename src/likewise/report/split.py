@@ -1,13 +1,11 @@
 """The page about a split, whether likewise made it or is only auditing it."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from likewise.arrays import Ints
-from likewise.report.distributions import histograms, level_bars, projection, sample_of
+from likewise.report.distributions import distribution, drawable, projection, sample_of
+from likewise.report.findings import with_evidence
 from likewise.report.overview import Overview
 from likewise.report.page import write_page
 
@@ -19,7 +17,6 @@ _PROJECTED_ROWS = 2400
 
 
 def write_split_report(path: Path, title: str, overview: Overview) -> None:
-    frame, labels = overview.frame, overview.labels
     parts = min(len(overview.parts), _MOST_PARTS)
     # The target first, then the columns that differ most.
     columns = sorted(
@@ -30,11 +27,9 @@ def write_split_report(path: Path, title: str, overview: Overview) -> None:
         ),
     )
     used = [column for column in columns if column["used"]]
-    rows = np.sort(sample_of(labels, parts, _HISTOGRAM_ROWS))
-    plots = [
-        (column, _distribution(frame[column["name"]].iloc[rows], labels[rows], parts))
-        for column in used[:_MOST_PLOTS]
-    ]
+    rows = np.sort(sample_of(overview.labels, parts, _HISTOGRAM_ROWS))
+    frame, labels = drawable(overview.frame.iloc[rows]), overview.labels[rows]
+    plots = [(c, distribution(frame[c["name"]], labels, parts)) for c in used[:_MOST_PLOTS]]
     few = sample_of(labels, parts, _PROJECTED_ROWS)
     write_page(
         path,
@@ -43,6 +38,7 @@ def write_split_report(path: Path, title: str, overview: Overview) -> None:
         notes=overview.notes,
         overview=overview,
         audit=overview.audit,
+        findings=with_evidence(overview, frame, labels, parts),
         parts=overview.parts[:parts],
         columns=columns[:_MOST_LISTED],
         widest=max((max(c["difference"], c["typical"]) for c in used), default=0) or 1,
@@ -52,8 +48,3 @@ def write_split_report(path: Path, title: str, overview: Overview) -> None:
         projection=projection(frame[[c["name"] for c in used]].iloc[few], labels[few], parts),
         projected_rows=len(few),
     )
-
-
-def _distribution(values: pd.Series, labels: Ints, parts: int) -> dict[str, Any] | None:
-    draw = histograms if values.dtype.kind in "iufmM" else level_bars
-    return draw(values, labels, parts)

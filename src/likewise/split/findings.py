@@ -12,6 +12,8 @@ class Finding:
     message: one plain sentence, with its figure.
     rows: how many rows it touches.
     optimism: the share by which it makes a test error too low, where that can be told.
+    advice: what to do about it, where an audit found it.
+    examples: a few pairs of rows that show it, by position: one of a later part, and its relative.
     """
 
     kind: str
@@ -19,6 +21,8 @@ class Finding:
     message: str
     rows: int = 0
     optimism: float | None = None
+    advice: str = ""
+    examples: tuple[tuple[int, int], ...] = ()
 
     def __str__(self) -> str:
         return self.message

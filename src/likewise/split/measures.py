@@ -10,10 +10,9 @@ from likewise.arrays import Floats, Ints
 from likewise.split.maths import gram
 from likewise.split.maths.algebra import serial_blas
 from likewise.split.maths.homogeneity import moments_by_key, worst_homogeneity
-from likewise.split.table.columns import read_columns, read_features
 from likewise.split.table.encoding import Encoder, Rows, sample_rows, spanned_dimension
-from likewise.split.table.frames import count_rows
 from likewise.split.table.keys import read_keys
+from likewise.split.table.table import Table, read_table
 
 SAMPLED_ROWS = 3_000
 _KEPT_MATRICES = 4
@@ -41,10 +40,8 @@ class Measures:
 
     @serial_blas()
     def __init__(self, X: Any, y: Any = None) -> None:
-        self.rows = count_rows(X, "X")
-        if self.rows < 2:
-            raise ValueError(f"X must have at least 2 rows, not {self.rows}")
-        self.features, self.targets = read_features(X), read_columns(y, "y", self.rows)
+        table = X if isinstance(X, Table) else read_table(X, y)
+        self.rows, self.features, self.targets = table.rows, table.features, table.targets
         self.encoder = Encoder(self.features + self.targets, self.rows)
         self.whitened = self.encoder.whitened()
         self._matrices: dict[tuple[int, float | None], Floats] = {}

@@ -37,21 +37,30 @@ def test_typical_values_are_those_of_random_splits(rows):
     assert report.columns.typical.tolist() == pytest.approx([median_gap] * 3, rel=0.25)
 
 
-def test_the_verdict_tells_good_random_and_skewed_splits_apart():
+def test_the_verdict_lists_the_checks_or_leads_with_the_fault():
     X = noise(1200)
-    good = audit(X, partition(X, random_state=0).labels)
-    random, skewed = audit(X, quarter(1200)), audit(X, np.abs(X[:, 0]) > 1)
-    assert "more alike" in good.verdict
-    assert "about as alike" in random.verdict
-    assert "differ more than chance" in skewed.verdict
-    assert [report.alarming for report in (good, random, skewed)] == [False, False, True]
+    for labels in partition(X, random_state=0).labels, quarter(1200):
+        sound = audit(X, labels)
+        assert not sound.alarming
+        assert sound.verdict.startswith("No fault found. Checked: ")
+        assert all(check in sound.verdict for check in sound.checks)
+    skewed = audit(X, np.abs(X[:, 0]) > 1)
+    (finding,) = skewed.findings
+    assert skewed.alarming
+    assert skewed.verdict == f"{finding.message} {finding.advice}"
+    assert finding.message.startswith("x0 is more spread out in test")
 
 
-def test_one_drifted_column_among_many_is_named():
-    X, labels = noise(600, 200), quarter(600)
-    assert not audit(X, labels).alarming
-    X[labels == 1, 7] += 1
-    assert audit(X, labels).verdict.endswith("most of all in x7.")
+def test_rows_labelled_minus_one_are_in_no_part():
+    X, labels = noise(400), np.repeat([-1, 0, 1], [40, 260, 100])
+    X[:40] += 9
+    X[300:330] = X[100:130]
+    report = audit(X, labels)
+    assert report.sizes == {0: 260, 1: 100}
+    (copies,) = report.findings
+    assert {row - mate for row, mate in copies.examples} == {200}
+    # With one other label, as in scikit-learn's PredefinedSplit, it is a part.
+    assert audit(X, np.repeat([-1, 0], [300, 100])).sizes == {-1: 300, 0: 100}
 
 
 def test_column_differences_follow_their_definitions():
@@ -73,15 +82,20 @@ def test_leaks_and_unseen_levels_are_named():
     assert report.crossing_groups == ["q"]
     assert report.crossing_duplicates == 1
     assert report.unseen_levels == {"c": ["c"], "y0": [2]}
-    assert report.verdict.endswith("they share 1 group and 1 duplicate row.")
+    assert report.verdict.startswith("1 of 3 test rows (33%) share 1 group with train ('q').")
+    assert "Left out of the comparison: id (identifier)." in repr(report)
     assert "Levels of c that train lacks: c." in repr(report)
 
 
 def test_a_grouped_split_is_judged_against_grouped_splits():
     groups = np.arange(1200) // 60
     X = noise(20)[groups] + 0.1 * noise(1200)
-    assert audit(X, quarter(1200)).alarming
-    assert not audit(X, quarter(1200), groups=groups).alarming
+    rows = np.random.default_rng(0).permutation(1200)
+    X, labels, groups = X[rows], quarter(1200)[rows], groups[rows]
+    assert audit(X, labels).alarming
+    report = audit(X, labels, groups=groups)
+    assert not report.alarming
+    assert report.measures.percentile.max() < 100
 
 
 def test_a_large_table_is_sampled_and_says_so():

@@ -11,6 +11,7 @@ from likewise.arrays import Bools
 from likewise.files.errors import InputError
 from likewise.files.names import lookalikes, quoted
 from likewise.files.tables.cells.columns import TypedColumn
+from likewise.files.tables.cells.embeddings import as_embedding
 from likewise.files.tables.cells.text import TEXT
 from likewise.files.tables.formats.stored import filtered
 from likewise.files.tables.identity import digests, group_names, keys_of
@@ -55,6 +56,10 @@ def load(table: Table, roles: Roles) -> Loaded:
     for name in filter(None, [*roles.targets, *roles.stratify, roles.group, roles.time]):
         if loaded.columns[name].values.isna().all():
             raise InputError(f"{table.path}: column {name!r} has no values")
+    others = {*roles.not_features, *roles.stratify, roles.time}
+    for name in [name for name in table.source.opaque if name not in others]:
+        if embedding := as_embedding((cells[name] for cells in table.batches([name])), table.rows):
+            loaded = Loaded(loaded.columns | {name: embedding})
     return loaded
 
 

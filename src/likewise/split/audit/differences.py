@@ -1,14 +1,71 @@
-"""How far each column's parts are apart, in a given split and in random ones."""
+"""How far the parts are apart, in a given split and in random ones. This raises no alarm."""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from likewise.arrays import Floats, Ints
+from likewise.split.maths.homogeneity import worst_homogeneity
+from likewise.split.measures import Measures
 from likewise.split.search.chance import cut_shuffled
 from likewise.split.table.columns import Column
 from likewise.split.table.encoding import Encoder, LevelCode, NumberCode
+from likewise.split.table.table import Table
 
 _MAX_BUNDLES = 2048
+_FEWEST_SPLITS, _MOST_SPLITS = 19, 199
+_KERNEL_WORK = 1e9  # Pairs of rows times random parts.
+
+
+class Differences(NamedTuple):
+    measures: pd.DataFrame
+    columns: pd.DataFrame
+    dimension: int
+    sampled_rows: int | None
+
+
+def compare_with_random(table: Table, labels: Ints, units: Ints | None) -> Differences:
+    """The random splits keep any `units` whole."""
+    measures, units = Measures(table), np.arange(table.rows) if units is None else units
+    sizes, dimension = np.bincount(labels), measures.dimension(labels)
+    chance = RandomSplits(units, sizes, _split_count(_MOST_SPLITS * 5 / len(sizes)))
+
+    bundled = measures.moments(chance.bundle_of_row, chance.bundles, dimension)
+    moments = [measures.moments(labels, len(sizes), dimension), *chance.part_sums(bundled)]
+    h = np.array([worst_homogeneity(parts, dimension) for parts in moments])
+    rows = measures.scored_rows(labels)
+    splits = _with_random_splits(labels[rows], units[rows])
+    k, energy = measures.k_of(splits, rows, dimension), measures.energy_of(splits, rows)
+    return Differences(
+        pd.DataFrame(list(map(placed, (h, k, energy))), index=["H", "K", "energy"]),
+        column_differences(table.features, table.targets, measures.encoder, labels, chance),
+        dimension,
+        None if isinstance(rows, slice) else len(rows),
+    )
+
+
+def unseen_levels(table: Table, labels: Ints) -> dict[str, list[Any]]:
+    """The levels of each category, and the classes of each target, that part 0 lacks."""
+    columns = [column for column in table.features if column.kind == "category"]
+    columns += [column.as_category() for column in table.targets if column.is_classes()]
+    unseen = {}
+    for column in columns:
+        assert column.levels is not None
+        counts = np.bincount(column.values[labels == 0], minlength=len(column.levels))
+        if not counts.all():
+            unseen[column.name] = column.levels[counts == 0].tolist()
+    return unseen
+
+
+def _split_count(affordable: float) -> int:
+    return int(np.clip(affordable, _FEWEST_SPLITS, _MOST_SPLITS))
+
+
+def _with_random_splits(labels: Ints, units: Ints) -> list[Ints]:
+    sizes = np.bincount(labels)
+    count = _split_count(_KERNEL_WORK / len(labels) ** 2 / (len(sizes) - 1))
+    return [labels, *RandomSplits(pd.factorize(units)[0], sizes, count).of_rows()]
 
 
 class RandomSplits:
@@ -67,7 +124,15 @@ def column_differences(
                 place = placed(np.nan_to_num(np.abs(gaps)).sum(axis=-1).max(axis=-1))
             records.append(record | {"missing": _missing(column)} | place)
     names = ["column", "role", "kind", "used", "missing", "value", "typical", "percentile"]
-    return pd.DataFrame(records, columns=names).rename(columns={"value": "difference"})
+    frame = pd.DataFrame(records, columns=names).rename(columns={"value": "difference"})
+    return _with_embeddings_whole(frame)
+
+
+def _with_embeddings_whole(frame: pd.DataFrame) -> pd.DataFrame:
+    """One row for each embedding, with the means over its positions."""
+    is_part, figures = frame.kind == "embedding", ["missing", "difference", "typical", "percentile"]
+    frame.loc[is_part, figures] = frame[is_part].groupby("column")[figures].transform("mean")
+    return frame[~(is_part & frame.duplicated(["column", "kind"]))].reset_index(drop=True)
 
 
 def _sums(encoder: Encoder, keys: Ints, count: int) -> Floats:

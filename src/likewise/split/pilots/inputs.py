@@ -14,7 +14,7 @@ from likewise.split.table.encoding import Encoder, NumberCode, Rows, sample_rows
 
 BINS = 64
 # These bound the cost of a wide table. The pilots need only rank its rows roughly.
-_MAX_COLUMNS, _WIDE_COMPONENTS, _TREE_COLUMNS = 128, 48, 32
+_MAX_COLUMNS, _WIDE_COMPONENTS, TREE_COLUMNS = 128, 48, 32
 _MAX_OUTPUTS, _MAX_MARKS = 32, 10
 _SAMPLE_ROWS, _SAMPLE_CELLS = 4096, 4_000_000
 
@@ -95,10 +95,12 @@ class Inputs:
         targets: list[Column],
         rows: int,
         generator: np.random.Generator,
+        sample: Ints | None = None,
     ) -> None:
+        """Only the targets of the `sample` shape the encoding. By default it is a random one."""
         self.features, self.rows = [column for column in features if column.used], rows
         self.encoder = Encoder(features, rows)
-        self.sample = sample_rows(rows, _SAMPLE_ROWS, generator)
+        self.sample = sample_rows(rows, _SAMPLE_ROWS, generator) if sample is None else sample
         self.reduction: Floats | None = None
         if self.encoder.width > _MAX_COLUMNS:
             some = self.sample[:: 1 + len(self.sample) * self.encoder.width // _SAMPLE_CELLS]
@@ -146,10 +148,10 @@ class Inputs:
         outputs = self.outputs(self.sample)
         outputs -= outputs.mean(axis=0)
         orders = [_in_order(column, self.sample, outputs[:, 0]) for column in self.features]
-        if len(orders) > _TREE_COLUMNS:
+        if len(orders) > TREE_COLUMNS:
             lines = (order(self.sample) for order in orders)
             links = [np.linalg.norm((line > np.median(line)) @ outputs) for line in lines]
-            orders = [orders[j] for j in np.argsort(links, kind="stable")[-_TREE_COLUMNS:]]
+            orders = [orders[j] for j in np.argsort(links, kind="stable")[-TREE_COLUMNS:]]
         return [(order, _edges(order(self.sample))) for order in orders]
 
 

@@ -23,9 +23,10 @@ _QUERIES, _LISTED = 256, 32
 _APART = 3.0  # Near copies are so many times nearer to each other than to the next row.
 
 
-def find_copies(evidence: Evidence) -> Relation | None:
+def find_copies(evidence: Evidence, among: Ints | None = None) -> Relation | None:
+    """Near copies need be common only `among` these rows, if any are given."""
     units = _equal_rows(evidence)
-    near = _near_rows(evidence, np.arange(evidence.rows) if units is None else units)
+    near = _near_rows(evidence, np.arange(evidence.rows) if units is None else units, among)
     if near is not None:
         units = near if units is None else join(units, near)
     return None if units is None else Relation("copies", None, units, evidence.optimism(units))
@@ -94,12 +95,13 @@ def _beyond_chance(evidence: Evidence, columns: list[Column]) -> Ints | None:
     return apart_where(~np.isin(sets, repeated, kind="table"), sets)
 
 
-def _near_rows(evidence: Evidence, known: Ints) -> Ints | None:
+def _near_rows(evidence: Evidence, known: Ints, among: Ints | None) -> Ints | None:
     """Rows that lie in tight clumps, as after jitter. Rows of a `known` unit count as one."""
     inputs, generator = evidence.inputs, evidence.generator
     if inputs.dimension < 2:
         return None
-    queries = sample_rows(evidence.rows, _QUERIES, generator)
+    among = np.arange(evidence.rows) if among is None else among
+    queries = among[sample_rows(len(among), _QUERIES, generator)]
     found, points = Nearest.none(len(queries), _LISTED), inputs.points(queries)
     slots = np.arange(len(queries))
     for some in chunks(evidence.rows):

@@ -10,6 +10,7 @@ import pandas as pd
 
 from likewise.arrays import Array, Bools, Floats, Ints
 from likewise.split.maths.algebra import leading_subspace
+from likewise.split.table.embeddings import as_embedding
 from likewise.split.table.frames import as_array, as_frame, check_rows
 from likewise.split.table.keys import cell_text
 
@@ -120,7 +121,15 @@ def _read(table: Any, prefix: str) -> tuple[list[Column], bool]:
         if array.dtype.kind in "biuf":
             return [_numeric(*pair) for pair in zip(names, array.T, strict=True)], named
         frame = pd.DataFrame(array, columns=list(names))
-    return [_from_series(str(name), series) for name, series in frame.items()], named
+    return [c for name, series in frame.items() for c in _from_cells(str(name), series)], named
+
+
+def _from_cells(name: str, series: "pd.Series[Any]") -> list[Column]:
+    """An embedding becomes a column of its name for each position that varies."""
+    if (lines := as_embedding(series)) is None:
+        return [_from_series(name, series)]
+    columns = [_numeric(name, line, "embedding") for line in lines]
+    return [column for column in columns if column.used] or columns[:1]
 
 
 def _densify(matrix: Any, prefix: str) -> tuple[Array, str]:

@@ -160,9 +160,8 @@ def _overview(job: Job, placement: Placement, labels: Ints, earlier: list[str]) 
     frame, used = loaded.frame, shown >= 0
     if not used.all():
         frame = frame[used].reset_index(drop=True)
-    overview = audited(
-        frame, loaded.readings, roles, shown[used], list(sizes), notes + placement.notes
-    )
+    notes, in_time = notes + placement.notes, placement.order is not None
+    overview = audited(frame, loaded.readings, roles, shown[used], list(sizes), notes, in_time)
     clocks = [roles.time, *(f.column for f in placement.related if f.kind == "sequence")]
     clock = next((loaded.frame[name] for name in clocks if name), None)
     return replace(

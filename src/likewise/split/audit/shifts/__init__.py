@@ -1,0 +1,1 @@
+"""How a part differs from train, beyond what a sound split of the same kind would show."""
