@@ -96,6 +96,12 @@ def textbook(losses):
     return losses.mean() - reach, losses.mean() + reach
 
 
+def covers(low, high, mean, fresh):
+    """The fresh rows are a sample too, so each arm of the interval allows for their error."""
+    arm = high - mean if fresh.mean() > mean else mean - low
+    return abs(fresh.mean() - mean) <= np.hypot(arm, 1.96 * stats.sem(fresh))
+
+
 def measure(X, y, size, repeats, as_pilot):
     y = y.astype(bool if len(np.unique(y)) == 2 else float)
     values, records = numbers(X), []
@@ -127,7 +133,7 @@ def measure(X, y, size, repeats, as_pilot):
                     if metric != "AUC":
                         low, high = result.interval(own) if split == "default" else textbook(own)
                         record |= {
-                            "covers": low <= true.mean() <= high,
+                            "covers": covers(low, high, own.mean(), true),
                             "width": (high - low) / true.mean(),
                         }
                     records.append(record)
@@ -139,14 +145,18 @@ def cell(runs):
     ours, theirs = (runs[runs.split == split] for split in ("default", "random"))
     ratio = np.mean(ours.e**2) / np.mean(theirs.e**2)
     differences = ours.e.to_numpy() - theirs.groupby("seed").e.mean().to_numpy()
-    figures = {"ratio": ratio, "p": stats.f.sf(ratio, len(ours), len(theirs))}
+    # Were the splits equally good, any of a sample's three could be the default's.
+    squares = runs.e.to_numpy().reshape(len(ours), 3) ** 2
+    picks = np.random.default_rng(0).integers(3, size=(20_000, len(ours)))
+    chance = np.mean(squares[np.arange(len(ours)), picks].sum(axis=1) >= squares[:, 0].sum())
+    figures = {"ratio": ratio, "p": chance}
     figures |= {"bias": differences.mean(), "bias variance": differences.var(ddof=1) / len(ours)}
     figures |= {
         "covers": ours.covers.astype(float).mean(),
         "textbook": theirs.covers.astype(float).mean(),
     }
     return pd.Series(
-        figures | {"width": ours.width.mean() / theirs.width.mean(), "runs": len(ours)}
+        figures | {"width": ours.width.median() / theirs.width.median(), "runs": len(ours)}
     )
 
 

@@ -2,11 +2,12 @@
 
     python benchmarks/split_hard_cases.py TABLES [--repeats 300] [--only WORD]
 
-Both splits of a repeat are of the same sample: the random one is the search's own start. A figure
+Both splits of a repeat are of the same sample. The random one is stratified for classes. A figure
 is the mean over repeats of test score − fresh score, ± its standard error.
 """
 
 import argparse
+import warnings
 from functools import partial
 
 import numpy as np
@@ -25,9 +26,10 @@ REGRESSORS = {name: MODELS[name] for name in ("ridge", "5-NN", "SVR")}
 
 
 def both_splits(X, y, seed, **options):
-    """Train and test rows of the random start, and then of the default."""
-    for max_iter in 0, None:
-        labels = partition(X, y, max_iter=max_iter, random_state=seed, **options).labels
+    """Train and test rows of a random split, and then of the default."""
+    strata = y if y is not None and y.dtype.kind == "i" else None
+    chance = partition(np.zeros(len(X)), stratify=strata, random_state=seed, **options)
+    for labels in chance.labels, partition(X, y, random_state=seed, **options).labels:
         yield np.flatnonzero(labels == 0), np.flatnonzero(labels == 1)
 
 
@@ -71,15 +73,6 @@ def outliers_in_x(seed):
     X = generator.standard_t(3, size=(200 + FRESH, 5))
     y = np.tanh(X[:, :3]).sum(axis=1) + generator.normal(0, 0.5, len(X))
     return regression(X, y, 200, seed)
-
-
-def duplicates(seed):
-    """How often a test row has a copy in train. Fresh rows play no part."""
-    generator = np.random.default_rng(seed)
-    X = np.tile(generator.normal(size=(60, 4)), (2, 1))
-    y = X[:, 0] + np.tile(generator.normal(size=60), 2)
-    shares = [np.isin((test + 60) % 120, train).mean() for train, test in both_splits(X, y, seed)]
-    return {"test rows with a copy in train, less chance": [(s, 90 / 119) for s in shares]}
 
 
 def classes(shares, seed):
@@ -127,6 +120,32 @@ def k_fold(table, seed):
     return result
 
 
+def group_rates(share, seed):
+    """How often the rows of 300 groups of lognormal sizes are tested, less their due."""
+    generator = np.random.default_rng(seed)
+    weights = np.ceil(generator.lognormal(1, 1, 300)).astype(int)
+    groups, quarters = np.repeat(np.arange(300), weights), np.array_split(np.argsort(weights), 4)
+    X = generator.normal(size=(len(groups), 2))
+    options = {"groups": groups, "sizes": (1 - share, share)}
+    tests = [test for _, test in both_splits(X, None, seed, **options)]
+    return {
+        f"rate, {name} quarter": [(np.isin(some, groups[test]).mean(), share) for test in tests]
+        for name, some in (("smallest", quarters[0]), ("largest", quarters[-1]))
+    }
+
+
+def row_rates(table, seed):
+    """How often the rows that a line fits worst and best are tested, less their due."""
+    rows = np.random.default_rng(seed).choice(len(table[1]), 300, replace=False)
+    X, y = table[0][rows], table[1][rows]
+    order = np.argsort(np.abs(LinearRegression().fit(X, y).predict(X) - y))
+    tests = [test for _, test in both_splits(X, y, seed)]
+    return {
+        f"rate, {name}": [(np.isin(some, test).mean(), 0.25) for test in tests]
+        for name, some in (("hardest 3%", order[-9:]), ("easiest half", order[:150]))
+    }
+
+
 def batches(frame, count, seed):
     """Every tenth row of a few real batches; the other batches are fresh."""
     generator = np.random.default_rng(seed)
@@ -148,11 +167,13 @@ def cases(folder):
         "Heavy tails (turbine CO)": partial(real_rows, heavy, 300),
         "Outliers in X": outliers_in_x,
         "30 columns, 200 rows": wide,
-        "Duplicates": duplicates,
         "Five classes": partial(classes, [0.2] * 5),
         "A 4% class": partial(classes, [0.96, 0.04]),
         "Pure noise": pure_noise,
         "K-fold": partial(k_fold, housing),
+        "Unequal groups, 25% test": partial(group_rates, 0.25),
+        "Unequal groups, 30% test": partial(group_rates, 0.3),
+        "Rows of turbine CO": partial(row_rates, heavy),
         "No y, 200 rows": partial(real_rows, turbine, 200, hide_target=True),
         "No y, 30 columns": partial(wide, hide_target=True),
     }
@@ -181,6 +202,7 @@ def main():
     parser.add_argument("tables", help="the folder of third-party tables")
     parser.add_argument("--repeats", type=int, default=300)
     parser.add_argument("--only", nargs="+", help="run the cases whose names hold these words")
+    warnings.simplefilter("ignore", UserWarning)
     sklearn.set_config(assume_finite=True, skip_parameter_validation=True)
     print_table(["Case", "Score", "Random", "Balance", "Difference"], rows(parser.parse_args()))
 

@@ -8,6 +8,7 @@ split's, as a geometric mean over tables and models.
 """
 
 import argparse
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -86,6 +87,7 @@ def main():
     parser.add_argument("--tuning", action="store_true", help="use the tables that were tuned on")
     parser.add_argument("--cache", type=Path, help="a folder that lets a long run be resumed")
     arguments = parser.parse_args()
+    warnings.simplefilter("ignore", UserWarning)
     tables = list(TUNING if arguments.tuning else HELD_OUT)
     e = {m: np.array([measure(arguments, table, m) for table in tables]) for m in METHODS}
     random = e["random"]

@@ -39,28 +39,29 @@ def score_interval(
     spread = float(np.mean(deviations**2))
     if spread == 0:
         return _when_all_agree(mean, count, level)
-    unexplained, left = spread, 0.0
-    if (
-        balanced is not None
-        and (known := np.isin(names, balanced.units)).sum() >= _FEWEST_TO_REGRESS
-    ):
-        vectors = balanced.vectors[np.searchsorted(balanced.units, names[known])] / rows.mean()
-        slopes, residuals = _ridge(vectors.astype(float), deviations[known])
-        explained = np.mean(deviations[known] ** 2) - np.mean(residuals**2)
-        unexplained = min(spread, max(spread - float(explained), float(np.mean(residuals**2))))
-        left = float(slopes @ balanced.gaps[part]) ** 2
-    error = np.sqrt((share * spread + (1 - share) * unexplained) / count + left)
+    # What the whole table's losses would be like, as far as the terms foretell them.
+    foretold, unexplained, centre = deviations, spread, mean
+    if balanced and (known := np.isin(names, balanced.units)).sum() >= _FEWEST_TO_REGRESS:
+        vectors = balanced.vectors.astype(float) / rows.mean()
+        own = vectors[np.searchsorted(balanced.units, names[known])]
+        slopes, residuals = _ridge(own, deviations[known])
+        # Where only some of the part's units are known, the others may hold wilder losses.
+        unknown = max(0.0, spread - float(np.mean(deviations[known] ** 2)))
+        unexplained = min(spread, float(np.mean(residuals**2)) + unknown)
+        foretold = vectors @ slopes - np.mean(vectors @ slopes)
+        centre = mean - float(slopes @ balanced.gaps[part])
+        spread = float(np.mean(foretold**2)) + unexplained
+    error = np.sqrt((share * spread + (1 - share) * unexplained) / count)
 
     quantile = stdtrit(count - 1, (1 + level) / 2)
     # A sample that misses the rare large losses has a low mean and a low spread at once. Johnson's
-    # correction moves the interval towards the long tail, by as much as the skew calls for.
-    skew = np.mean(deviations**3) / spread**1.5
+    # correction stretches the interval towards the long tail, by as much as the skew calls for.
+    skew = np.mean(deviations**3) / np.mean(deviations**2) ** 1.5
     shift = np.clip(
         skew * (2 * quantile**2 + 1) / (6 * np.sqrt(count)), -quantile / 2, quantile / 2
     )
-    low, high = mean + error * (shift / 2 - quantile), mean + error * (shift + quantile)
-    if shift < 0:
-        low, high = mean + error * (shift - quantile), mean + error * (shift / 2 + quantile)
+    low = min(mean, centre + error * (min(shift, shift / 2) - quantile))
+    high = max(mean, centre + error * (max(shift, shift / 2) + quantile))
     return float(max(low, 0) if losses.min() >= 0 else low), float(high)
 
 

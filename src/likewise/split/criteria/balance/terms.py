@@ -18,6 +18,7 @@ from likewise.split.table.encoding import Encoder, Rows
 
 _CURVED_COMPONENTS = 6
 _MOST_ROWS_OFFSET = 1024  # A sample of rows says nothing of tails beyond √this deviations.
+_USERS_PILOT = 3.0  # The user's pilot is the likeliest to resemble the tested model.
 _CLIP = 3.0  # Deviations. The squares of wilder values would be all tail.
 
 
@@ -27,8 +28,9 @@ class Kind(NamedTuple):
     fewest_units: int = 0
 
 
-# An even mean of y gives the test rows the mean residual that the model was fitted to, and each
-# such term makes its error look lower by 2 / units. `fewest_units` holds that under 1% in all.
+# An even mean of y gives the test rows the mean residual that the model was fitted to, which makes
+# its error look lower by 2 / units. So does each term that tells a residual's sign, and within a
+# class every loss does. `fewest_units` holds the sum of that to about 1%.
 KINDS = {
     "main losses": Kind(0.7, is_loss=True),
     "blends": Kind(0.5, is_loss=True),
@@ -36,18 +38,15 @@ KINDS = {
     "luck": Kind(0.5, is_loss=True),
     "classes": Kind(0.0, is_loss=True),  # Strata keep these even. An error bar credits that.
     "means": Kind(0.25),
-    "mean of y": Kind(0.1, fewest_units=250),
     "remoteness": Kind(0.1),
-    "second moments": Kind(0.1, fewest_units=400),
-    "shapes of y": Kind(0.1, fewest_units=1000),
-}
-# The mean over folds is steady as it is, so folds can afford no optimism at all. Their losses are
-# terms only so that they can be kept as chance made them.
-FOLD_KINDS = {
-    "main losses": KINDS["main losses"],
-    "means": KINDS["means"],
     "mean of y": Kind(0.1, fewest_units=1000),
+    "second moments": Kind(0.1, fewest_units=2000),
+    "shapes of y": Kind(0.1, fewest_units=2000),
 }
+CLASS_KINDS = KINDS | {name: KINDS[name]._replace(fewest_units=1000) for name in ("blends", "luck")}
+# The mean over folds is steady as it is. Their losses are terms only so that they can be kept as
+# chance made them.
+FOLD_KINDS = {name: KINDS[name] for name in ("main losses", "means", "mean of y")}
 # Without y, any column may be the target, and only each one's own marginal is safe.
 UNSUPERVISED_KINDS = {
     "means": Kind(1.0, fewest_units=101),
@@ -65,7 +64,8 @@ class Terms:
         self.outcome = Encoder([t for t in table.targets if not t.is_classes()], table.rows)
         can_learn = bool(inputs.targets) and (inputs.dimension or task.pilot is not None)
         self.losses = Losses(task, inputs) if can_learn else None
-        kinds = UNSUPERVISED_KINDS if not inputs.targets else FOLD_KINDS if task.folds else KINDS
+        kinds = CLASS_KINDS if inputs.is_mark.all() else KINDS
+        kinds = kinds if inputs.targets else UNSUPERVISED_KINDS
         self.kinds = {
             name: kind
             for name, kind in kinds.items()
@@ -96,6 +96,9 @@ class Terms:
             for kind, w in zip(self.kinds.values(), widths, strict=True)
         ]
         self.weights = np.repeat(weights, widths)
+        if task.pilot is not None:  # Its terms come first in each kind of loss.
+            firsts = [own.start for own in self.columns.values() if own.stop > own.start]
+            self.weights[firsts] *= np.where(self.is_loss[firsts], _USERS_PILOT, 1)
 
         terms = np.hstack([sample.points[:, :0], *blocks], dtype=np.float32)
         classes = [target for target in table.targets if target.is_classes()]
