@@ -1,7 +1,7 @@
 from snakemake.utils import min_version
 
 from likewise.study.harness.config import load_config
-from likewise.study.harness.plan import Plan
+from likewise.study.harness.plan import PART, Plan
 from likewise.study.harness.resources import megabytes, minutes
 from likewise.study.harness.sources import stage
 
@@ -28,6 +28,7 @@ wildcard_constraints:
     seeds=r"\d+-\d+",
 
 
+include: "workflow/rules/common.smk"
 include: "workflow/rules/simeda.smk"
 include: "workflow/rules/datasets.smk"
 include: "workflow/rules/partition.smk"
@@ -39,4 +40,4 @@ rule all:
     default_target: True
     input:
         rules.report.output,
-        expand(rules.split_dataset.output, dataset=plan.datasets),
+        expand(PART, dataset=plan.datasets, part=["train", "test"]),

@@ -3,6 +3,7 @@ from likewise.study.harness.sources import stage
 
 
 # No log is declared, because a log must have the wildcards of the outputs, which are the user's.
+# Nor is a conda environment: the job runs in Snakemake's own, which has imported likewise.
 rule split_table:
     """Split a table into parts that are alike. Take it with `module` and `use rule`."""
     input:
@@ -10,8 +11,6 @@ rule split_table:
     output:
         train="train.csv",
         test="test.csv",
-    conda:
-        "../environment.yml"
     threads: 1
     resources:
         mem_mb=megabytes(per_input_mb=20),

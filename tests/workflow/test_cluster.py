@@ -57,5 +57,24 @@ def test_a_cancelled_job_is_retried_with_more_memory_and_the_numbers_stay(
     study.assert_same_numbers(finished)
 
 
+@pytest.mark.skipif(not shutil.which("rsync"), reason="the storage plugin fs needs rsync")
+@pytest.mark.parametrize("profile", IMPATIENT)
+def test_without_a_shared_file_system_a_storage_provider_gives_the_same_numbers(
+    profile, new_study, finished
+):
+    study, storage = new_study(), new_study()
+    next(study.folder.glob("*.csv")).unlink()
+    study.run(
+        *("--profile", PROFILES / profile, "--seconds-between-status-checks", 2),
+        *("--default-storage-provider", "fs", "--default-storage-prefix", storage.folder),
+        *("--remote-job-local-storage-prefix", study.folder / "node/$SLURM_JOB_ID"),
+        *("--shared-fs-usage", "persistence", "software-deployment", "sources", "source-cache"),
+        *IMPATIENT[profile],
+    )
+    assert not (study.folder / "results").exists()
+    assert (storage.folder / "results/report.html").exists()
+    storage.assert_same_numbers(finished)
+
+
 def megabytes(memory):
     return float(memory[:-1]) * {"M": 1, "G": 1024}[memory[-1]]

@@ -11,7 +11,7 @@ rule simulate_mixture:
     wildcard_constraints:
         dataset=any_of(plan.mixtures),
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     threads: 1
     resources:
         mem_mb=megabytes(),
@@ -28,7 +28,7 @@ rule simulate_mixture:
 rule read_dataset:
     """Read a data set's file. A bad file fails here, once."""
     input:
-        file=lambda wildcards: plan.dataset_file(wildcards.dataset),
+        file=dataset_file,
     output:
         pool=POOL,
     log:
@@ -36,7 +36,7 @@ rule read_dataset:
     wildcard_constraints:
         dataset=any_of(plan.datasets.keys() - plan.mixtures),
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     threads: 1
     resources:
         mem_mb=megabytes(per_input_mb=20),

@@ -1,4 +1,4 @@
-from likewise.study.harness.plan import POOL, SPLITS
+from likewise.study.harness.plan import HK_SAMPLES, PART, POOL, SPLITS
 from likewise.study.harness.seeds import derive_seed
 
 
@@ -9,7 +9,7 @@ rule compile_splitter:
     log:
         "logs/compile_splitter.log",
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     threads: 1
     resources:
         mem_mb=megabytes(),
@@ -29,14 +29,16 @@ module splitter:
 
 use rule split_table from splitter as split_dataset with:
     input:
-        path=lambda wildcards: plan.dataset_file(wildcards.dataset),
+        path=dataset_file,
         checked=POOL,
         compiled=rules.compile_splitter.output,
     output:
-        train="results/splits/{dataset}/train.parquet",
-        test="results/splits/{dataset}/test.parquet",
+        train=PART.replace("{part}", "train"),
+        test=PART.replace("{part}", "test"),
     log:
         "logs/split_dataset/{dataset}.log",
+    conda:
+        "envs/jobs.yaml"  # Snakemake looks for it beside the module.
     params:
         target=lambda wildcards: plan.target(wildcards.dataset),
         group=lambda wildcards: plan.datasets[wildcards.dataset].get("group"),
@@ -58,7 +60,7 @@ rule search_splits:
     log:
         "logs/search_splits/{dataset}/{seeds}.log",
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     threads: 1
     resources:
         mem_mb=megabytes(per_input_mb=20),
@@ -78,11 +80,11 @@ rule sample_hk:
         pool=POOL,
         compiled=rules.compile_splitter.output,
     output:
-        samples="results/work/hk/{dataset}.parquet",
+        samples=HK_SAMPLES,
     log:
         "logs/sample_hk/{dataset}.log",
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     threads: 1
     resources:
         mem_mb=megabytes(per_input_mb=20),
@@ -101,7 +103,7 @@ rule partition_tables:
     input:
         runs=plan.split_files("runs.parquet", plan.datasets),
         traces=plan.split_files("traces.parquet", plan.datasets),
-        samples=expand(rules.sample_hk.output, dataset=plan.datasets),
+        samples=expand(HK_SAMPLES, dataset=plan.datasets),
     output:
         runs=report("results/tables/partition_runs.parquet", category="Partition"),
         traces=report("results/tables/partition_traces.parquet", category="Partition"),
@@ -111,7 +113,7 @@ rule partition_tables:
     log:
         "logs/partition_tables.log",
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     threads: 1
     resources:
         mem_mb=megabytes(per_input_mb=40),

@@ -1,6 +1,3 @@
-from likewise.bundle import DATA
-
-
 rule report:
     """Write the findings, tables and figures as one offline page."""
     input:
@@ -8,13 +5,13 @@ rule report:
         partition=rules.partition_tables.output if plan.datasets else [],
         validation=rules.validation_tables.output if plan.validated else [],
         parts=plan.first_split_files("parts.parquet"),
-        published=DATA / "published_simeda.csv",
+        published=workflow.source_path("../../data/published_simeda.csv"),
     output:
         page=report("results/report.html", category="Findings"),
     log:
         "logs/report.log",
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     threads: 1
     resources:
         mem_mb=megabytes(per_input_mb=40),

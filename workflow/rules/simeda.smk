@@ -1,14 +1,14 @@
-from likewise.study.harness.plan import MATRICES, RUN_TABLE, RUNS
+from likewise.study.harness.plan import MATRICES, RUN_TABLE, RUNS, SIMILARITY, SOLVER_COMPILED
 
 
 rule compile_solver:
     """Compile a solver's kernels once, ahead of the jobs that share them."""
     output:
-        touch("results/work/kernels/{problem}/{method}.compiled"),
+        touch(SOLVER_COMPILED),
     log:
         "logs/compile_solver/{problem}_{method}.log",
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     threads: 1
     resources:
         mem_mb=megabytes(),
@@ -26,7 +26,7 @@ rule generate_family:
     log:
         "logs/generate_family/{family}.log",
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     threads: 1
     resources:
         mem_mb=megabytes(extra=lambda wildcards: 2 * plan.family_megabytes(wildcards.family)),
@@ -44,11 +44,11 @@ rule similarity:
     input:
         files=lambda wildcards: plan.family_files(wildcards.family),
     output:
-        similarity="results/work/similarity/{family}.parquet",
+        similarity=SIMILARITY,
     log:
         "logs/similarity/{family}.log",
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     threads: 1
     resources:
         mem_mb=megabytes(per_input_mb=10),
@@ -65,7 +65,7 @@ rule run_simeda:
     input:
         files=lambda wildcards: plan.family_files(wildcards.family),
         compiled=lambda wildcards: expand(
-            rules.compile_solver.output,
+            SOLVER_COMPILED,
             problem=plan.families[wildcards.family]["problem"],
             method=wildcards.method,
         ),
@@ -75,7 +75,7 @@ rule run_simeda:
     log:
         "logs/run_simeda/{family}/{method}/{seeds}.log",
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     threads: 1
     resources:
         mem_mb=megabytes(per_input_mb=10),
@@ -94,7 +94,7 @@ rule simeda_tables:
     input:
         runs=plan.run_files("runs.parquet"),
         curves=plan.run_files("curves.parquet"),
-        similarity=expand(rules.similarity.output, family=plan.families),
+        similarity=expand(SIMILARITY, family=plan.families),
     output:
         runs=report(RUN_TABLE, category="Sim-EDA"),
         curves=report("results/tables/simeda_curves.parquet", category="Sim-EDA"),
@@ -103,7 +103,7 @@ rule simeda_tables:
     log:
         "logs/simeda_tables.log",
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     threads: 1
     resources:
         mem_mb=megabytes(per_input_mb=40),

@@ -12,7 +12,7 @@ rule validate_splits:
     log:
         "logs/validate_splits/{dataset}/{seeds}.log",
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     threads: 1
     resources:
         mem_mb=megabytes(per_input_mb=40),
@@ -36,7 +36,7 @@ rule validation_tables:
     log:
         "logs/validation_tables.log",
     conda:
-        "../../environment.yml"
+        "../envs/jobs.yaml"
     threads: 1
     resources:
         mem_mb=megabytes(per_input_mb=40),

@@ -5,7 +5,7 @@ cluster-generic-submit-cmd: >-
   mkdir -p logs/cluster && sbatch --parsable --output=logs/cluster/%j.log
   --cpus-per-task={threads} --mem={resources.mem_mb} --time={resources.runtime}
 cluster-generic-status-cmd: status.sh
-cluster-generic-cancel-cmd: scancel
+cluster-generic-cancel-cmd: cancel.sh
 jobs: 100
 retries: 2
 rerun-incomplete: true

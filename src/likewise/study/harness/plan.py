@@ -4,13 +4,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from likewise.bundle import DATA
 from likewise.study.harness.config import Config
 from likewise.study.harness.seeds import batches
 
 RUN_TABLE = "results/tables/simeda_runs.parquet"
 MATRICES = "results/instances/{family}.npy"
 MIXTURE = "results/data/{dataset}.parquet"
+PART = "results/splits/{dataset}/{part}.parquet"
+HK_SAMPLES = "results/work/hk/{dataset}.parquet"
+SIMILARITY = "results/work/similarity/{family}.parquet"
+SOLVER_COMPILED = "results/work/kernels/{problem}/{method}.compiled"
 POOL = "results/work/pools/{dataset}.parquet"
 RUNS = "results/work/simeda/{family}/{method}/{seeds}"
 SPLITS = "results/work/partition/{dataset}/{seeds}"
@@ -62,10 +65,8 @@ class Plan:
         ]
 
     def dataset_file(self, dataset: str) -> str:
-        spec = self.datasets[dataset]
-        if "bundled" in spec:
-            return str(DATA / spec["bundled"])
-        return spec.get("path", MIXTURE.format(dataset=dataset))
+        """The file of a data set that is not bundled."""
+        return self.datasets[dataset].get("path", MIXTURE.format(dataset=dataset))
 
     def target(self, dataset: str) -> str | None:
         return "y" if dataset in self.mixtures else self.datasets[dataset].get("target")
