@@ -84,7 +84,7 @@ def test_copies_that_lie_far_apart_stay_together(split, noise, jitter):
     rng = np.random.default_rng(1)
     originals = rng.permutation(np.arange(ROWS) % 7500)
     parts = split(table(noise[originals] + jitter * rng.normal(size=noise.shape)))
-    assert split.related
+    assert "copies" in split.related
     assert (parts.groupby(originals).nunique() > 1).sum() <= (3 if jitter else 0)
     assert (parts == "test").mean() == pytest.approx(0.25, abs=0.005)
 

@@ -107,6 +107,7 @@ def split(
         header=header, skip=skip, separator=separator, encoding=encoding, sheet=sheet
     )
     with failures(), progress() as show:
+        from likewise.report.overview import OnePart
         from likewise.tasks.split import RECORDS, split_to_folder
 
         overview = split_to_folder(
@@ -132,5 +133,8 @@ def split(
             force=force,
             show=show,
         )
-    summarise(overview)
+    if isinstance(overview, OnePart):
+        say(*overview.notes)
+    else:
+        summarise(overview)
     say(f"Wrote the parts, {' and '.join(RECORDS.values())} to {out}")

@@ -59,3 +59,10 @@ class Overview:
             shown = quoted([str(level)[:60] for level in levels])
             remarks.append(f"Values of {name!r} that {self.parts[0]} lacks: {shown}.")
         return remarks
+
+
+@dataclass(frozen=True)
+class OnePart:
+    """A split with nothing to compare, as when a day's few new rows all go to train."""
+
+    notes: Sequence[str]

@@ -6,7 +6,7 @@ import numpy as np
 
 from likewise.report.distributions import distribution, drawable, projection, sample_of
 from likewise.report.findings import with_evidence
-from likewise.report.overview import Overview
+from likewise.report.overview import OnePart, Overview
 from likewise.report.page import write_page
 
 _MOST_PARTS = 7
@@ -16,7 +16,10 @@ _HISTOGRAM_ROWS = 200_000
 _PROJECTED_ROWS = 2400
 
 
-def write_split_report(path: Path, title: str, overview: Overview) -> None:
+def write_split_report(path: Path, title: str, overview: Overview | OnePart) -> None:
+    if isinstance(overview, OnePart):
+        write_page(path, "one_part.html", heading=title, notes=overview.notes)
+        return
     parts = min(len(overview.parts), _MOST_PARTS)
     # The target first, then the columns that differ most.
     columns = sorted(

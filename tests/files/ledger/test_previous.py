@@ -143,3 +143,11 @@ def test_new_rows_that_resemble_old_ones_by_chance_are_no_reason_to_stop(split):
     world = pd.DataFrame(rng.integers(8, size=(600, 4)), columns=list("abcd"))
     for month in range(3):
         assert (split(world[200 * month :][:200], related="none") == "test").sum() in range(45, 56)
+
+
+def test_a_day_with_one_new_row_or_with_rows_of_one_part_is_placed(split):
+    world = visits(np.random.default_rng(0))
+    first = split(world[:60], group="patient", val_size=0.2)
+    assert set(split(world[:60][first == "train"], allow_changes=True)) == {"train"}
+    days = pd.concat([first, *(split(world[day : day + 1]) for day in range(60, 66))])
+    assert days.groupby(world["patient"][:66]).nunique().max() == 1

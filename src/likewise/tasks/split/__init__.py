@@ -15,7 +15,7 @@ from likewise.files.tables import open_table
 from likewise.files.tables.formats import extension
 from likewise.files.tables.roles import Roles
 from likewise.files.tables.table import Table
-from likewise.report.overview import Overview
+from likewise.report.overview import OnePart, Overview
 from likewise.report.split import write_split_report
 from likewise.report.timeline import timeline
 from likewise.split.findings import Finding
@@ -40,7 +40,7 @@ def split_to_folder(
     force: bool = False,
     show: Show = lambda *stage: None,
     **options: Any,
-) -> Overview:
+) -> Overview | OnePart:
     """`split_file`, with every output in the folder `out`. They appear together or not at all."""
     earlier = Previous(previous) if previous else None
     settings = SplitSettings.of(options, earlier)
@@ -76,7 +76,7 @@ def _split(
     settings: SplitSettings,
     previous: Previous | None,
     show: Show,
-) -> tuple[list[Finding], Overview | None]:
+) -> tuple[list[Finding], Overview | OnePart | None]:
     """What was found of related rows, and the overview if a report is asked for."""
     parts, gap = settings.parts, len(settings.sizes)
     show("Reading")
@@ -95,7 +95,9 @@ def _split(
         pins, torn = np.where(placed.pins == gap, np.int16(NEW), placed.pins), placed.torn
     scratch = outputs[parts[0]].parent
     scratch.mkdir(parents=True, exist_ok=True)
-    job = Job(table, roles, settings, pins, torn, scratch, show)
+    job = Job(
+        table, roles, settings, pins, torn, bool(previous and previous.in_time), scratch, show
+    )
     placement = place_streamed(job) if is_large(table) else place_in_memory(job)
     labels = placement.labels.astype(np.int16)
     labels[(labels < 0) | (placed.pins == gap if placed else False)] = gap
@@ -108,7 +110,7 @@ def _split(
         record = settings.record() | {
             "input": path,
             "previous": previous and previous.path,
-            "in_time": placement.order is not None or bool(previous and previous.in_time),
+            "in_time": placement.order is not None or job.in_time,
             "files": [file.name for file in files if file.parent == ledger.parent],
         }
         history = placed.history if placed else None
@@ -139,7 +141,9 @@ def _roles(
     return replace(roles, group=found) if is_group else roles, found
 
 
-def _overview(job: Job, placement: Placement, labels: Ints, earlier: list[str]) -> Overview:
+def _overview(
+    job: Job, placement: Placement, labels: Ints, earlier: list[str]
+) -> Overview | OnePart:
     roles, loaded, sizes = job.roles, placement.loaded, job.settings.sizes
     counts = [int(np.count_nonzero(labels == label)) for label in range(len(job.settings.parts))]
     notes = [*job.table.source.notes, *loaded.notes(roles), *earlier]
@@ -149,6 +153,13 @@ def _overview(job: Job, placement: Placement, labels: Ints, earlier: list[str]) 
         notes.append(f"Rows with no {roles.group!r}, each of which stands alone: {count}.")
     if left_out := sum(counts[len(sizes) :]):
         notes.append(f"The {left_out:,} rows of {GAP} lie between parts in time. Use them in none.")
+    shown = np.where(labels[placement.rows] == len(sizes), -1, labels[placement.rows]).astype(int)
+    frame, used = loaded.frame, shown >= 0
+    if len(np.unique(shown[used])) < 2:
+        held = ", ".join(
+            f"{n:,} in {part}" for part, n in zip(job.settings.parts, counts, strict=True)
+        )
+        return OnePart([*notes, f"There are no two parts to compare. The rows are: {held}."])
     for (part, asked), rows in zip(sizes.items(), counts, strict=False):
         if abs(rows - asked * len(labels)) > max(1, _FAR_OFF * asked * len(labels)):
             notes.append(
@@ -156,11 +167,9 @@ def _overview(job: Job, placement: Placement, labels: Ints, earlier: list[str]) 
                 f"{rows / len(labels):.1%} of the rows, not {asked:.1%}."
             )
             break
-    shown = np.where(labels[placement.rows] == len(sizes), -1, labels[placement.rows]).astype(int)
-    frame, used = loaded.frame, shown >= 0
     if not used.all():
         frame = frame[used].reset_index(drop=True)
-    notes, in_time = notes + placement.notes, placement.order is not None
+    notes, in_time = notes + placement.notes, placement.order is not None or job.in_time
     overview = audited(frame, loaded.readings, roles, shown[used], list(sizes), notes, in_time)
     clocks = [roles.time, *(f.column for f in placement.related if f.kind == "sequence")]
     clock = next((loaded.frame[name] for name in clocks if name), None)

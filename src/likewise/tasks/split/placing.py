@@ -34,6 +34,8 @@ class Job:
     """Each row's part, or NEW."""
     torn: Bools | None
     """Rows that are pinned apart from others of their group, and so count as having none."""
+    in_time: bool
+    """Whether the pinned rows were split along time."""
     scratch: Path
     show: Callable[..., object]
 
