@@ -74,10 +74,10 @@ class Measures:
         """The moments of the rows with each key."""
         return moments_by_key(self.whitened[:, :dimension], keys, count)
 
-    def scored_rows(self, labels: Ints) -> Rows:
+    def scored_rows(self, labels: Ints, exact_rows: int = gram.EXACT_ROWS) -> Rows:
         """The rows behind K and energy: all, or a subsample in which no part is too small."""
         sizes = np.bincount(labels)
-        if self.rows <= gram.EXACT_ROWS / max(1, len(sizes) / 5) ** 0.5:
+        if self.rows <= exact_rows / max(1, len(sizes) / 5) ** 0.5:
             return slice(None)
         generator = np.random.default_rng(0)
         least = min(100, SAMPLED_ROWS // len(sizes) + 1)

@@ -23,6 +23,8 @@ from likewise.split.audit.run import audit_parts
 from likewise.split.findings import Finding
 
 _JSON_FORMAT = 1
+# K and energy raise no alarm, and their cost grows with the square of the rows: 1 s for 20,000.
+_EXACT_ROWS = 10_000
 
 
 def audit_files(
@@ -95,6 +97,7 @@ def audited(
         time=frame[roles.time] if roles.time else None,
         names=list(parts),
         cut_in_time=in_time,
+        exact_rows=_EXACT_ROWS,
     )
     return Overview(frame, readings, roles, labels, parts, notes, found)
 

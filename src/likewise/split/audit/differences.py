@@ -25,7 +25,9 @@ class Differences(NamedTuple):
     sampled_rows: int | None
 
 
-def compare_with_random(table: Table, labels: Ints, units: Ints | None) -> Differences:
+def compare_with_random(
+    table: Table, labels: Ints, units: Ints | None, exact_rows: int
+) -> Differences:
     """The random splits keep any `units` whole."""
     measures, units = Measures(table), np.arange(table.rows) if units is None else units
     sizes, dimension = np.bincount(labels), measures.dimension(labels)
@@ -34,7 +36,7 @@ def compare_with_random(table: Table, labels: Ints, units: Ints | None) -> Diffe
     bundled = measures.moments(chance.bundle_of_row, chance.bundles, dimension)
     moments = [measures.moments(labels, len(sizes), dimension), *chance.part_sums(bundled)]
     h = np.array([worst_homogeneity(parts, dimension) for parts in moments])
-    rows = measures.scored_rows(labels)
+    rows = measures.scored_rows(labels, exact_rows)
     splits = _with_random_splits(labels[rows], units[rows])
     k, energy = measures.k_of(splits, rows, dimension), measures.energy_of(splits, rows)
     return Differences(

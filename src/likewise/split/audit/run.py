@@ -25,6 +25,7 @@ from likewise.split.audit.timing import Timing, along, find_timing
 from likewise.split.designs.forward import LEFT_OUT
 from likewise.split.findings import Finding
 from likewise.split.maths.algebra import serial_blas
+from likewise.split.maths.gram import EXACT_ROWS
 from likewise.split.measures import read_labels
 from likewise.split.related.evidence import Evidence
 from likewise.split.related.search import Related, find_related
@@ -66,9 +67,11 @@ def audit_parts(
     *,
     names: list[str] | None = None,
     cut_in_time: bool = False,
+    exact_rows: int = EXACT_ROWS,
 ) -> Audit:
     """`audit`, for a caller who knows more: the `names` of the parts that `labels` numbers, and
     whether it has itself cut one table in time. A shift is then the table's, and no fault.
+    Past `exact_rows`, K and energy are those of a sample.
     """
     given = look_up(X, y=y, groups=groups, time=time)
     table = read_table(given["X"], given["y"])
@@ -85,7 +88,7 @@ def audit_parts(
             named = codes, named[1][present]
     parts = Parts(numbers, [names[key] for key in keys] if names else _part_names(keys.tolist()))
     columns = _name_of(given["groups"]), _name_of(given["time"])
-    result = _audit(table, parts, named, times, *columns, cut_in_time)
+    result = _audit(table, parts, named, times, *columns, cut_in_time, exact_rows)
     result = replace(result, sizes=dict(zip(keys.tolist(), parts.sizes.tolist(), strict=True)))
     return result if kept is None else _in_whole_table(result, kept)
 
@@ -98,6 +101,7 @@ def _audit(
     group_column: str | None,
     time_column: str | None,
     cut_in_time: bool,
+    exact_rows: int,
 ) -> Audit:
     evidence = Evidence(list(map(in_one_spelling, table.features)), table.targets, table.rows)
     meant = meanings(named[1]) if named else np.empty(0, np.int64)
@@ -130,7 +134,7 @@ def _audit(
     shifts = find_shifts(table, parts, design)
     if cut_in_time:
         shifts = Outcome(shifts.checks, [], shifts.findings + shifts.notes)
-    differences = compare_with_random(table, parts.labels, design.units)
+    differences = compare_with_random(table, parts.labels, design.units, exact_rows)
     findings = leaks.findings + shifts.findings
     return Audit(
         findings=findings,

@@ -155,8 +155,9 @@ class Workbook:
             column = COLUMNS[place.rstrip("0123456789")] if place else column + 1
             if not len(cell):
                 continue
-            kind, text = cell.get("t", "n"), cell.findtext(value)
-            if cell[0].tag == formula:
+            kind, first = cell.get("t", "n"), cell[0]
+            text = first.text if first.tag == value else cell.findtext(value)
+            if first.tag == formula:
                 sheet.formulas[line, column] = text if text or kind == "str" else None
             if kind == "s" and text:
                 text = self._strings[int(text)]
