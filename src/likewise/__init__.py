@@ -20,6 +20,7 @@ _HOMES = {
     "HomogeneousGroupKFold": "split.splitters",
     "HomogeneousShuffleSplit": "split.splitters",
     "similar_instances": "simeda.instances",
+    "Cities": "simeda.tsp.cities",
     "solve": "simeda.solve",
     "Interrupted": "simeda.result",
     "PbilSettings": "simeda.pbil.settings",

@@ -7,6 +7,7 @@ from likewise.simeda.result import Interrupted as Interrupted
 from likewise.simeda.result import Progress as Progress
 from likewise.simeda.result import Result as Result
 from likewise.simeda.solve import solve as solve
+from likewise.simeda.tsp.cities import Cities as Cities
 from likewise.split.audit.result import Audit as Audit
 from likewise.split.audit.run import audit as audit
 from likewise.split.findings import Finding as Finding

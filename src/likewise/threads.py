@@ -63,7 +63,9 @@ def _shared_map(
     others = [pool.submit(work) for _ in range(min(helpers, len(waiting) - 1))]
     work()
     for other in others:
-        other.result()
+        # Under a map within a map, every helper may be busy, and waiting for one would never end.
+        if not other.cancel():
+            other.result()
     if errors:
         raise errors[min(errors)]
     return results

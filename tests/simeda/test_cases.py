@@ -72,7 +72,6 @@ def spoiled(value):
         ("tsp", spoiled(1e308), r"has 1e\+308 .* inf for a forbidden road"),
         ("tsp", np.ones((5, 4)), r"is not a square matrix: its shape is \(5, 4\)"),
         ("tsp", [[1, 2], [3]], "is not a square matrix"),
-        ("maxcut", np.ones((6, 6)), "has size 6 but the first instance has size 5"),
         ("maxcut", spoiled(2), "is not symmetric.* 2.0 at row 2, column 3"),
         ("maxcut", sparse.triu(np.ones((5, 5))), "is not symmetric"),
     ],
@@ -149,7 +148,7 @@ def test_ctrl_c_during_set_up_answers_every_instance(plain, monkeypatch, n_jobs)
     memetic = MaxCutFamily.memetic
 
     def interrupted_after_the_root(self, index, setup):
-        if setup.relative is not None:
+        if setup.legacy is not None:
             raise KeyboardInterrupt
         return memetic(self, index, setup)
 

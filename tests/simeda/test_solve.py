@@ -134,7 +134,7 @@ def test_dense_and_sparse_graphs_share_a_family(plain):
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
-        ({"problem": "vrp"}, ValueError, "'maxcut', 'tsp', not 'vrp'"),
+        ({"problem": "vrp"}, ValueError, "'maxcut', 'tsp', .* not 'vrp'"),
         ({"method": "tabu"}, ValueError, "method .* not 'tabu'"),
         ({"migration": None}, ValueError, "migration .* not None"),
         ({"migration": "model"}, ValueError, "needs method='pbil'"),
@@ -145,6 +145,8 @@ def test_dense_and_sparse_graphs_share_a_family(plain):
         ({"generations": 2.5}, TypeError, "generations .* not 2.5"),
         ({"time_limit": float("nan")}, ValueError, "time_limit .* not nan"),
         ({"time_limit": "10"}, TypeError, "time_limit .* not '10'"),
+        ({"target": "low"}, TypeError, "target .* not 'low'"),
+        ({"target": [1, 2]}, ValueError, "2 values for 5 instances"),
         ({"progress": True}, TypeError, "progress .* not True"),
         ({"n_jobs": 0}, ValueError, "n_jobs"),
         ({"instances": []}, ValueError, "empty"),
@@ -168,3 +170,18 @@ def test_bad_argument_gets_a_message(arguments, error, message):
 def test_proven_optimum_ends_a_run_with_a_budget(budget):
     result = solve("tsp", np.ones((12, 12)), **budget)
     assert (result.stop_reason, result.values[0]) == ("optimal", 12)
+
+
+@both_problems
+@both_methods
+def test_target_ends_a_run_with_a_budget(problem, method):
+    options = {"method": method, "random_state": 0, "migration": "none"}
+    reached = solve(problem, FAMILY, generations=3, **options).values
+    result = solve(problem, FAMILY, target=reached, time_limit=1000, **options)
+    assert result.stop_reason == "target"
+    assert result.generations <= 3
+    np.testing.assert_allclose(result.values, reached)
+
+
+def test_target_out_of_reach_lets_the_search_stop_by_itself():
+    assert solve("tsp", FAMILY, target=0, random_state=0).stop_reason == "converged"

@@ -34,7 +34,7 @@ def _likewise(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Split a table into parts that are alike, or solve alike TSP or Max-Cut instances together."""
+    """Split a table into parts that are alike, or solve alike routes, cuts or QUBOs together."""
 
 
 def main() -> None:

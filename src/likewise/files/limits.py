@@ -5,7 +5,9 @@ TEXT_BYTES = 4 * 2**30
 CELLS = 500_000_000
 COLUMNS = 20_000
 DENSE_NODES = 20_000
-"""Cities, or vertices of a graph given as a matrix."""
+"""Rows of a matrix."""
+POINTS = 2_000_000
+"""Cities that are given by their coordinates."""
 SPARSE_NODES = 10_000_000
 
 

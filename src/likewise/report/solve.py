@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from likewise.arrays import Floats, Ints
-from likewise.files.graphs.instances import Instance
+from likewise.files.graphs.instance import Instance
 from likewise.report.page import write_page
 from likewise.report.plots import Axis, Plot, map_of
 from likewise.simeda.problems import BuiltIn
@@ -16,6 +16,7 @@ from likewise.simeda.result import Result
 _ENDINGS = {
     "converged": "it no longer found improvements",
     "optimal": "the solutions are optimal",
+    "target": "it had reached the target",
     "time_limit": "its time was up",
     "interrupted": "it was interrupted, so these are the best solutions so far",
 }
@@ -27,40 +28,56 @@ _MOST_TOURS = 48
 
 def verdict(kind: BuiltIn, result: Result) -> str:
     """What was solved and why the search ended, in two sentences."""
-    count, size = result.solutions.shape
+    count, sizes = len(result.values), sorted(map(len, result.names))
+    size = f"{sizes[0]:,}" + f" to {sizes[-1]:,}" * (sizes[0] < sizes[-1])
     return (
-        f"Solved {count:,} {kind.title} instance{'s' * (count != 1)} of {size:,} "
-        f"{kind.nodes} in "
+        f"Solved {count:,} {kind.title} instance{'s' * (count != 1)} of {size} {kind.nodes} in "
         f"{result.cpu_seconds:.1f} s of CPU time. The search ended after "
         f"{result.generations:,} generation{'s' * (result.generations != 1)} because "
         f"{_ENDINGS[result.stop_reason]}."
     )
 
 
+def value_table(kind: BuiltIn, family: Sequence[Instance], result: Result) -> list[list[str]]:
+    """A header and a row for each instance, with its bound where the search proves any."""
+    rows = [["instance", kind.objective, "upper bound" if kind.maximize else "lower bound", "gap"]]
+    for one, value, bound, gap in zip(
+        family, result.values, result.bounds, result.gaps, strict=True
+    ):
+        judged = [f"{bound:,.8g}", f"{gap:.2%}"] if np.isfinite(bound) else ["", ""]
+        shown = f"{value:,.12g}"
+        rows.append([one.name, shown, *([shown, "optimal"] if gap == 0 else judged)])
+    return rows if np.isfinite(result.bounds).any() else [row[:2] for row in rows]
+
+
 def write_solve_report(
-    path: Path, kind: BuiltIn, family: Sequence[Instance], result: Result
+    path: Path, kind: BuiltIn, family: Sequence[Instance], result: Result, *, closed: bool
 ) -> None:
     history = np.vstack([result.history, result.values])
     located = [
-        (instance.name, value, instance.coordinates, tour)
+        (instance.name, value, instance.drawing, tour)
         for instance, tour, value in zip(family, result.solutions, result.values, strict=True)
-        if instance.coordinates is not None
+        if instance.drawing is not None
     ]
-    drawn = located[: min(_MOST_TOURS, _MOST_DRAWN_CITIES // result.solutions.shape[1])]
+    cities = np.cumsum([len(tour) for *_, tour in located[:_MOST_TOURS]])
+    drawn = located[: np.count_nonzero(cities <= _MOST_DRAWN_CITIES)]
+    header, *rows = value_table(kind, family, result)
     write_page(
         path,
         "solve.html",
         kind=kind.title,
         objective=kind.objective,
         verdict=verdict(kind, result),
+        notes=dict.fromkeys(instance.note for instance in family if instance.note),
         interrupted=result.stop_reason == "interrupted",
-        proven=result.stop_reason == "optimal",
+        proven=not result.gaps.any(),
+        header=header,
         rows=[
-            (instance.name, values[-1], values[0], np.argmax(values == values[-1]) + 1)
-            for instance, values in zip(family, history.T, strict=True)
+            [*row, f"{values[0]:,.12g}", f"{np.argmax(values == values[-1]) + 1:,}"]
+            for row, values in zip(rows, history.T, strict=True)
         ],
         convergence=_convergence(history, [instance.name for instance in family]),
-        tours=[_tour(*tour, large=len(drawn) == 1) for tour in drawn],
+        tours=[_tour(*tour, closed=closed, large=len(drawn) == 1) for tour in drawn],
         located=len(located),
     )
 
@@ -86,13 +103,15 @@ def _convergence(history: Floats, names: list[str]) -> dict[str, Any] | None:
     return {"plot": plot, "curves": curves}
 
 
-def _tour(name: str, value: float, points: Floats, tour: Ints, *, large: bool) -> dict[str, Any]:
+def _tour(
+    name: str, value: float, points: Floats, tour: Ints, *, closed: bool, large: bool
+) -> dict[str, Any]:
     plot = map_of(points, *((760, 560) if large else (220, 220)))
     return {
         "name": name,
         "value": value,
         "plot": plot,
-        "route": plot.line(*points[tour].T) + "Z",
+        "route": plot.line(*points[tour].T) + "Z" * closed,
         "cities": plot.dots(*points.T) if len(tour) <= plot.width else "",
         "start": plot.dots(*points[tour[:1]].T),
     }

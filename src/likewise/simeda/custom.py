@@ -1,11 +1,14 @@
 """A family of a user's own problem."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from likewise.arrays import Array, Floats
+from likewise.simeda.errors import InstanceError
 from likewise.simeda.family import Family
+from likewise.simeda.names import Register, numbered
 from likewise.simeda.problem import Problem
 from likewise.simeda.problems import PROBLEMS
 
@@ -30,16 +33,24 @@ class CustomFamily(Family):
             raise ValueError("instances is empty")
         self.problem = _Guarded(problem, self.instances)
         self.maximize = self.problem.maximize
-        self.solution_shape = self.guess(0, np.random.default_rng(0)).shape
+        self._shape = self.guess(0, np.random.default_rng(0)).shape
         self.has_costs = all(
             isinstance(instance, np.ndarray)
             and instance.dtype.kind in "biuf"
             and instance.shape == self.instances[0].shape
             for instance in self.instances
         )
+        self.names = [range(self._shape[0])] * len(self.instances)
+        self.register = Register(numbered(self.names))
 
-    def checked(self, solution: Array) -> Array:
+    def start(self, index: int, given: Any) -> Array:
+        solution = np.array(list(given.values()) if isinstance(given, Mapping) else given)
+        if solution.shape != self._shape:
+            raise InstanceError(f"has shape {solution.shape}, not {self._shape}")
         return solution
+
+    def is_solution(self, item: Any) -> bool:
+        return isinstance(item, Mapping) or np.ndim(item) >= len(self._shape)
 
     def guess(self, index: int, generator: np.random.Generator) -> Array:
         model = self.problem.initial_model(self.instances[index])

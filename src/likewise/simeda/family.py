@@ -1,4 +1,8 @@
-"""A problem with its checked instances: all that `solve` needs to know about either."""
+"""A problem with its checked instances: all that `solve` needs to know about either.
+
+A solution has two forms. Users give and get it on their own nodes. Islands hold it on theirs, which
+may have one more, such as the vertex that carries a QUBO's linear terms.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -7,16 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from likewise.arrays import Array
-from likewise.simeda.errors import InstanceError, blaming
+from likewise.arrays import Array, Floats, Ints
 from likewise.simeda.island import Island, Settled
+from likewise.simeda.names import Names, Register
 from likewise.simeda.problem import Problem
 from likewise.threads import Map
 
 NewPbil = Callable[[Problem, Any, Array | None], Island]
 """Makes an island of PBIL from a problem, an instance and a starting solution."""
-
-_START = "the initial solution of"
 
 
 @dataclass(frozen=True)
@@ -24,12 +26,18 @@ class Setup:
     """What an island starts from, besides its instance."""
 
     generator: np.random.Generator
-    relative: Any
-    """The island of a similar instance, already set up, or None."""
-    initial: Array | None
-    should_stop: Callable[[], bool]
-    count: int
+    initial: Array | None = None
+    legacy: Any = None
+    """The emigrants of a similar instance's island, if there is one."""
+    places: Ints | None = None
+    """Where that instance's nodes are in this one, as in `Register.places`."""
+    should_stop: Callable[[], bool] = lambda: False
+    count: int = 1
     """The number of instances in the family."""
+    heirs: int = 0
+    """How many islands will be set up from this one, directly or not."""
+    each: Map = lambda function, items: list(map(function, items))
+    """The run's threads."""
 
 
 class Family(ABC):
@@ -38,67 +46,64 @@ class Family(ABC):
     problem: Problem
     maximize: bool
     instances: Sequence[Any]
+    names: Sequence[Names]
+    """Of the user's nodes."""
+    register: Register
+    """Of the islands' nodes."""
     has_costs = True
-    """Whether the instances are arrays of one shape, which the paper's similarity compares."""
-    solution_shape: tuple[int, ...]
+    """Whether `comparable` has an answer."""
+    has_tours = False
+    """Whether a solution puts the nodes in order. If not, it gives each a value."""
 
     @abstractmethod
-    def checked(self, solution: Array) -> Array:
+    def start(self, index: int, given: Any) -> Array:
         """A user's starting solution in the islands' form, or an `InstanceError`."""
 
     @abstractmethod
     def guess(self, index: int, generator: np.random.Generator) -> Array:
         """A solution that takes next to no time."""
 
+    def is_solution(self, item: Any) -> bool:
+        """Whether an item of `initial` is a whole solution, and not one entry of a solution."""
+        return np.iterable(item) and not isinstance(item, str)
+
+    def adopted(self, index: int, solution: Array, places: Ints | None) -> Array:
+        """Another instance's solution, whose nodes are at `places` here, on this one's nodes."""
+        return solution
+
+    def comparable(self, *, exact: bool) -> Sequence[Any]:
+        """The instances as arrays of one shape, for `similarity_matrix`."""
+        return self.instances
+
     def pbil(self, index: int, setup: Setup, new: NewPbil) -> Island:
         """Set up the paper's search."""
         return new(self.problem, self.instances[index], setup.initial)
 
-    def all_solutions(self) -> list[Array] | None:
+    def all_solutions(self, index: int) -> list[Array] | None:
         """Every distinct solution, where there are too few to search."""
         return None
 
-    def value(self, index: int, solution: Array) -> float:
-        """The objective on the instance as it was given."""
-        return float(self.problem.evaluate(self.instances[index], solution[None])[0])
-
-    def presented(self, solution: Array) -> Array:
-        """The solution in the form that users get."""
+    def presented(self, index: int, solution: Array) -> Array:
+        """An island's solution in the form that users get."""
         return solution
 
-    def check_found(self, values: Array) -> None:  # noqa: B027
+    def value(self, index: int, solution: Array) -> float:
+        """The objective of a presented solution, on the instance as it was given."""
+        return float(self.problem.evaluate(self.instances[index], solution[None])[0])
+
+    def reported(self, index: int, value: float) -> float:
+        """An island's value or bound as the user's objective, up to rounding."""
+        return value
+
+    def check_found(self, values: Floats) -> None:  # noqa: B027
         """Raise if a value stands for no solution at all."""
 
-    def settle(self, index: int, candidates: list[Array]) -> Settled:
-        """An island that keeps the best of `candidates`."""
-        values = [self.value(index, candidate) for candidate in candidates]
+    def settle(self, index: int, candidates: list[Array], *, exact: bool = False) -> Settled:
+        """An island that keeps the best of `candidates`. If `exact`, there are no others."""
+        values = [self.value(index, self.presented(index, solution)) for solution in candidates]
         best = np.argmax(values) if self.maximize else np.argmin(values)
-        return Settled(candidates[best], values[best], len(candidates))
-
-    def starts(self, initial: Any) -> list[Array | None]:
-        """Read `initial`: one solution for all instances, or a solution or None for each."""
-        count = len(self.instances)
-        if initial is None:
-            return [None] * count
-        if not np.iterable(initial):
-            raise TypeError(f"initial must be a solution or one for each instance, not {initial!r}")
-        rows = list(initial)
-        if not any(row is None or np.ndim(row) >= len(self.solution_shape) for row in rows):
-            with blaming(0, _START):
-                return [self._start(rows)] * count
-        if len(rows) != count:
-            raise ValueError(f"initial has {len(rows)} solutions for {count} instances")
-        starts = []
-        for index, row in enumerate(rows):
-            with blaming(index, _START):
-                starts.append(None if row is None else self._start(row))
-        return starts
-
-    def _start(self, row: Any) -> Array:
-        solution = np.array(row)
-        if solution.shape != self.solution_shape:
-            raise InstanceError(f"has shape {solution.shape}, not {self.solution_shape}")
-        return self.checked(solution)
+        bound = values[best] if exact else None
+        return Settled(candidates[best], values[best], len(candidates), bound)
 
 
 class BuiltInFamily(Family):

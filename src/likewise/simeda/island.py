@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from likewise.arrays import Array, Floats
+from likewise.arrays import Array, Floats, Ints
 
 
 class Island(Protocol):
@@ -15,7 +15,11 @@ class Island(Protocol):
 
     @property
     def value(self) -> float:
-        """The objective of `best` on the user's instance."""
+        """The objective of `best` on the island's instance. `Family.reported` restates it."""
+
+    @property
+    def bound(self) -> float | None:
+        """A value that no solution can beat, if the search proves one."""
 
     @property
     def evaluations(self) -> int:
@@ -39,17 +43,24 @@ class Island(Protocol):
     def emigrants(self) -> Any:
         """A snapshot of what other islands may take, which later steps leave unchanged."""
 
-    def receive(self, migrants: Any) -> None:
-        """Take another island's emigrants, to compete in the next step."""
+    def receive(self, migrants: Any, places: Ints | None) -> None:
+        """Take another island's emigrants, to compete in the next step.
+
+        `places` says where that island's nodes are in this one, as in `Register.places`.
+        """
 
 
 @dataclass
 class Settled:
-    """An island with no search: its answer is exact, or the run ended before its set-up."""
+    """An island with no search: its answer is exact, or the run ended before its set-up.
+
+    Its value and bound are already the user's.
+    """
 
     best: Array
     value: float
     evaluations: int
+    bound: float | None
     done: bool = True
     model = None
 
@@ -59,5 +70,5 @@ class Settled:
     def emigrants(self) -> None:
         pass
 
-    def receive(self, migrants: Any) -> None:
+    def receive(self, migrants: Any, places: Ints | None) -> None:
         pass

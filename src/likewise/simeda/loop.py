@@ -1,5 +1,6 @@
 """The island loop of Sim-EDA, the same for every problem and method."""
 
+import math
 import threading
 from array import array
 from collections.abc import Callable, Iterator
@@ -8,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from likewise.arrays import Ints
+from likewise.arrays import Floats, Ints
 from likewise.simeda.budget import Budget
-from likewise.simeda.island import Island
+from likewise.simeda.family import Family
+from likewise.simeda.island import Island, Settled
 from likewise.simeda.result import Progress
 from likewise.threads import Map
 
@@ -18,17 +20,19 @@ from likewise.threads import Map
 class Archipelago:
     """The islands of one run and their history, which both outlast an interruption."""
 
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, family: Family, budget: Budget, targets: Floats | None) -> None:
         self.islands: dict[int, Island] = {}
         self.history = array("d")
         """Every island's value, one generation after another. A long run has millions."""
         self._evaluations = 0
-        self._budget = budget
+        self._family, self._budget, self._targets = family, budget, targets
+        self._reached: set[int] = set()
+        """The islands that have met their targets, and rest."""
 
     def set_up(
         self,
         lineage: dict[int, int | None],
-        new_island: Callable[[int, Island | None], Island],
+        new_island: Callable[[int, int | None], Island],
         each: Map,
     ) -> None:
         """Initialise each island from its parent and generate its first specimens.
@@ -44,8 +48,8 @@ class Archipelago:
                 while parent is not None and not ready[parent].wait(0.1):
                     if self._budget.should_stop():
                         return
-                if not self._budget.should_stop():
-                    relative = None if parent is None else self.islands.get(parent)
+                if index not in self.islands and not self._budget.should_stop():
+                    relative = parent if parent in self.islands else None
                     self.islands[index] = new_island(index, relative)
             finally:
                 ready[index].set()
@@ -62,20 +66,35 @@ class Archipelago:
         islands = [island for _, island in sorted(self.islands.items())]
         while not (reason := self._close_generation(islands, progress)):
             # Select source populations and specimens for migration.
-            migrants: list[Any] = [None] * len(islands)
+            migrants: list[Any] = [(None, None)] * len(islands)
             if sources is not None:
                 emigrants = [island.emigrants() for island in islands]
-                migrants = [emigrants[source] for source in next(sources)]
+                migrants = [(source, emigrants[source]) for source in next(sources)]
             each(partial(self._advance, islands, migrants), range(len(islands)))
         return reason
 
+    def reported(self, index: int, value: float) -> float:
+        """An island's value or bound as the user's objective."""
+        is_settled = isinstance(self.islands[index], Settled)
+        return value if is_settled else self._family.reported(index, value)
+
+    def _note_targets(self, targets: Floats) -> None:
+        family = self._family
+        for index in self.islands.keys() - self._reached:
+            value = family.value(index, family.presented(index, self.islands[index].best))
+            beats = value >= targets[index] if family.maximize else value <= targets[index]
+            # The user may have summed the target in another order.
+            if beats or math.isclose(value, targets[index], rel_tol=1e-12):
+                self._reached.add(index)
+
     def _advance(self, islands: list[Island], migrants: list[Any], index: int) -> None:
-        if self._budget.should_stop():
+        if index in self._reached or self._budget.should_stop():
             return
         island = islands[index]
         # Migrate specimens.
-        if migrants[index] is not None:
-            island.receive(migrants[index])
+        source, specimens = migrants[index]
+        if specimens is not None:
+            island.receive(specimens, self._family.register.places(source, index))
         # Update the probabilistic model and generate new specimens.
         if self._budget.limits or not island.done:
             island.step()
@@ -84,7 +103,7 @@ class Archipelago:
         self, islands: list[Island], progress: Callable[[Progress], object] | None
     ) -> str | None:
         budget = self._budget
-        values = [island.value for island in islands]
+        values = [self.reported(index, island.value) for index, island in enumerate(islands)]
         self.history.extend(values)
         generation = len(self.history) // len(islands)
         before, self._evaluations = self._evaluations, sum(island.evaluations for island in islands)
@@ -92,9 +111,14 @@ class Archipelago:
         if progress is not None:
             seconds = budget.clock.read()[0]
             progress(Progress(generation, seconds, np.array(values), budget.fraction()))
+        if self._targets is not None:
+            self._note_targets(self._targets)
+        if len(self._reached) == len(islands):
+            return "target"
         if reason := budget.stop_reason():
             return reason
-        if not all(island.done for island in islands) or "generations" in budget.limits:
+        resting = (island.done or index in self._reached for index, island in enumerate(islands))
+        if not all(resting) or "generations" in budget.limits:
             return None
         if not budget.limits:
             return "converged"

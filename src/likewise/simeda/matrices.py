@@ -1,5 +1,6 @@
-"""Read and check the cost matrices of a family."""
+"""Read and check the instances of a family, and their matrices."""
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -8,35 +9,74 @@ from scipy import sparse
 
 from likewise.arrays import Array
 from likewise.simeda.errors import InstanceError, InstanceTypeError, blaming
+from likewise.simeda.names import Names, checked_names, positions
 from likewise.threads import Map
 
 LARGEST_COST = 1e100
 """Sums of squares of costs up to this stay finite."""
 
 
-def checked_matrices(instances: Any, check: Callable[[Any], Any], each: Map) -> list[Any]:
-    """Turn one matrix or many into a list of square float64 matrices of one size.
-
-    Each is C-ordered or CSR and has a zero diagonal, since no cut or tour uses that. It then goes
-    through the problem's own `check`. The user's arrays are never written to.
-    """
+def checked_instances(
+    instances: Any, is_one: Callable[[Any], bool], check: Callable[[Any], Any], each: Map
+) -> list[Any]:
+    """Give one instance, or each of many, to `check`. `is_one` knows those that are no matrix."""
 
     def checked(numbered: tuple[int, Any]) -> Any:
         with blaming(numbered[0]):
-            return check(_square(numbered[1]))
+            return check(numbered[1])
 
-    matrices = each(checked, enumerate(_listed(instances)))
-    for index, matrix in enumerate(matrices):
-        if matrix.shape != matrices[0].shape:
-            raise InstanceError(
-                f"has size {matrix.shape[0]} but the first instance has size "
-                f"{matrices[0].shape[0]}: the instances of a family must be of one size",
-                [index],
-            )
-    return matrices
+    return each(
+        checked, enumerate([instances] if is_one(instances) else _listed(instances, is_one))
+    )
 
 
-def check_costs(matrix: Any, *, allow_inf: bool) -> None:
+def is_instance_of(value: Any, module: str, name: str) -> bool:
+    """`isinstance` for a class of an optional library, which this never imports."""
+    return module in sys.modules and isinstance(value, getattr(sys.modules[module], name))
+
+
+def square(instance: Any) -> tuple[Any, Names]:
+    """A square matrix of real numbers, dense or sparse, and the names of its nodes."""
+    labels = None
+    if is_instance_of(instance, "pandas", "DataFrame"):
+        instance, labels = _aligned(instance)
+    matrix = instance if sparse.issparse(instance) else numbers(instance, "a square matrix")
+    if matrix.dtype.kind not in "biuf":
+        raise InstanceTypeError(f"must hold real numbers, not {matrix.dtype}")
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise InstanceError(f"is not a square matrix: its shape is {matrix.shape}")
+    if matrix.shape[0] == 0:
+        raise InstanceError("is empty")
+    if (gaps := np.isnan(matrix.diagonal())).any():
+        raise InstanceError(f"has NaN at row {gaps.argmax()}, column {gaps.argmax()}")
+    return matrix, checked_names(labels, matrix.shape[0])
+
+
+def without_diagonal(matrix: Any) -> Any:
+    """As float64, C-ordered or CSR, with a zero diagonal. The user's array is never written to."""
+    if sparse.issparse(matrix):
+        edges = sparse.coo_array(matrix, dtype=float)
+        kept = (edges.row != edges.col) & (edges.data != 0)
+        return sparse.csr_array((edges.data[kept], (edges.row[kept], edges.col[kept])), edges.shape)
+    # Kernels would be compiled again for a read-only array.
+    if matrix.diagonal().any() or not matrix.flags.writeable:
+        matrix = np.array(matrix, float, order="C")
+        np.fill_diagonal(matrix, 0)
+    return np.ascontiguousarray(matrix, float)
+
+
+def numbers(values: Any, what: str) -> Array:
+    """An array from whatever NumPy can read."""
+    if np.ma.is_masked(values):
+        raise InstanceError("has masked entries: fill them in first")
+    try:
+        array = np.asarray(values)
+        return array.astype(float) if array.dtype == object else array
+    except (TypeError, ValueError) as error:
+        raise InstanceError(f"is not {what} of numbers: {error}") from None
+
+
+def check_costs(matrix: Any, *, allow_inf: bool, names: Names) -> None:
     """Refuse NaN, infinities and costs past the limit, naming the first."""
     costs = matrix.data if sparse.issparse(matrix) else matrix.ravel()
     if costs.min(initial=0) >= -LARGEST_COST and costs.max(initial=0) <= LARGEST_COST:
@@ -53,12 +93,12 @@ def check_costs(matrix: Any, *, allow_inf: bool) -> None:
         row, column = divmod(first, len(matrix))
     rule = f"costs must be numbers within ±{LARGEST_COST:g}"
     raise InstanceError(
-        f"has {'NaN' if np.isnan(costs[first]) else costs[first]} at row {row}, column "
-        f"{column}: {rule}{', or inf for a forbidden road' if allow_inf else ''}"
+        f"has {'NaN' if np.isnan(costs[first]) else costs[first]} at row {names[row]!r}, "
+        f"column {names[column]!r}: {rule}{', or inf for a forbidden road' if allow_inf else ''}"
     )
 
 
-def _listed(instances: Any) -> list[Any]:
+def _listed(instances: Any, is_one: Callable[[Any], bool]) -> list[Any]:
     if getattr(instances, "ndim", None) in (1, 2) and not _holds_matrices(instances):
         return [instances]
     if isinstance(instances, str | bytes | dict) or not np.iterable(instances):
@@ -67,6 +107,8 @@ def _listed(instances: Any) -> list[Any]:
     if not items:
         raise ValueError("instances is empty")
     first = items[0]
+    if is_one(first):
+        return items
     is_row = not sparse.issparse(first) and np.iterable(first) and all(map(np.isscalar, first))
     return [items] if np.isscalar(first) or (is_row and np.ndim(first) == 1) else items
 
@@ -75,34 +117,19 @@ def _holds_matrices(instances: Any) -> bool:
     return bool(instances.ndim == 1 and instances.dtype == object)
 
 
-def _square(instance: Any) -> Any:
-    matrix = instance if sparse.issparse(instance) else _numbers(instance)
-    if matrix.dtype.kind not in "biuf":
-        raise InstanceTypeError(f"must hold real numbers, not {matrix.dtype}")
-    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise InstanceError(f"is not a square matrix: its shape is {matrix.shape}")
-    if matrix.shape[0] == 0:
-        raise InstanceError("is empty")
-    diagonal = matrix.diagonal()
-    if np.isnan(diagonal).any():
-        place = np.isnan(diagonal).argmax()
-        raise InstanceError(f"has NaN at row {place}, column {place}")
-    if sparse.issparse(matrix):
-        edges = sparse.coo_array(matrix, dtype=float)
-        kept = (edges.row != edges.col) & (edges.data != 0)
-        return sparse.csr_array((edges.data[kept], (edges.row[kept], edges.col[kept])), edges.shape)
-    # Kernels would be compiled again for a read-only array.
-    if diagonal.any() or not matrix.flags.writeable:
-        matrix = np.array(matrix, float, order="C")
-        np.fill_diagonal(matrix, 0)
-    return np.ascontiguousarray(matrix, float)
-
-
-def _numbers(instance: Any) -> Array:
-    if np.ma.is_masked(instance):
-        raise InstanceError("has masked entries: fill them in first")
-    try:
-        matrix = np.asarray(instance)
-        return matrix.astype(float) if matrix.dtype == object else matrix
-    except (TypeError, ValueError) as error:
-        raise InstanceError(f"is not a square matrix of numbers: {error}") from None
+def _aligned(frame: Any) -> tuple[Any, list[Any] | None]:
+    """A frame with its columns in the order of its rows, and its labels if it has any."""
+    rows, columns = frame.index.tolist(), frame.columns.tolist()
+    counting = list(range(len(rows)))
+    if len(rows) != len(columns) or rows == columns:
+        return frame, None if rows == counting else rows
+    # A CSV file gives numbers down the side and the same numbers as text along the top.
+    down, across = (list(map(str, checked_names(side, len(side)))) for side in (rows, columns))
+    if set(down) == set(across):
+        return frame.iloc[:, list(map(positions(across).get, down))], rows
+    if counting in (rows, columns):
+        return frame, columns if rows == counting else rows
+    if set(down) & set(across):
+        odd = next(label for label in down if label not in across)
+        raise InstanceError(f"has a row labelled {odd!r} but no such column")
+    return frame, rows

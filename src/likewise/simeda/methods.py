@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol
 
 from likewise.arrays import Array
@@ -42,9 +43,11 @@ class Pbil:
     kind: type[PbilIsland] = PbilIsland
 
     def island(self, index: int, setup: Setup) -> Island:
+        adopt = partial(self.family.adopted, index)
+
         def new(problem: Problem, instance: Any, initial: Array | None) -> Island:
             return self.kind(
-                problem, instance, setup.generator, self.settings, initial, self.sends_model
+                problem, instance, setup.generator, self.settings, initial, self.sends_model, adopt
             )
 
         return self.family.pbil(index, setup, new)

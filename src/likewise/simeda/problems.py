@@ -20,7 +20,7 @@ class BuiltIn:
     nodes: str
     objective: str
     notation: str
-    """How its text files are written: a key of `NOTATIONS` in files/graphs/instances.py."""
+    """How its text files are written: a key of `NOTATIONS` in files/graphs/family.py."""
     has_tours: bool = False
 
 
@@ -36,7 +36,21 @@ def _tsp() -> type["BuiltInFamily"]:
     return TspFamily
 
 
+def _qubo() -> type["BuiltInFamily"]:
+    from likewise.simeda.quadratic.family import QuboFamily
+
+    return QuboFamily
+
+
+def _ising() -> type["BuiltInFamily"]:
+    from likewise.simeda.quadratic.family import IsingFamily
+
+    return IsingFamily
+
+
 PROBLEMS = {
     "maxcut": BuiltIn(_maxcut, True, "Max-Cut", "vertices", "cut weight", "edges"),
     "tsp": BuiltIn(_tsp, False, "TSP", "cities", "tour length", "tsplib", has_tours=True),
+    "qubo": BuiltIn(_qubo, False, "QUBO", "variables", "energy", "terms"),
+    "ising": BuiltIn(_ising, False, "Ising", "spins", "energy", "terms"),
 }

@@ -1,27 +1,53 @@
 """What a run gives back, while it goes and when it ends."""
 
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
-from likewise.arrays import Array, Floats, Ints
+import numpy as np
+
+from likewise.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
     """The outcome of `solve`, with the instances in the order they were given."""
 
-    solutions: Array = field(repr=False)
-    """One row an instance: a 0/1 vector for Max-Cut, a tour from city 0 for the TSP."""
+    solutions: Any = field(repr=False)
+    """One row an instance, or a list of arrays where sizes differ. A row is a tour of positions,
+    or each node's value: 0 or 1, and -1 or 1 for spins."""
     values: Floats
     """Each solution's objective, computed from the instance as it was given."""
     history: Floats = field(repr=False)
     """The best value so far, generations × instances."""
     stop_reason: str
-    """"converged", "optimal", "interrupted", or the name of the budget that ran out."""
+    """"converged", "optimal", "target", "interrupted", or the budget that ran out."""
     generations: int
     evaluations: Ints = field(repr=False)
     """The solutions evaluated on each instance, migrants included."""
     cpu_seconds: float
     """The process's CPU time over the whole call, less any compilation."""
+    bounds: Floats
+    """A value that no solution of the instance can beat. It is infinite where none is known."""
+    names: Sequence[Sequence[Hashable]] = field(repr=False)
+    """The names of each instance's nodes, by position."""
+    has_tours: bool = field(repr=False)
+
+    @property
+    def gaps(self) -> Floats:
+        """How far each value is from its bound, as a share of the value. 0 proves it optimal."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            gaps = np.abs(self.values - self.bounds) / np.abs(self.values)
+        return np.where(self.values == self.bounds, 0.0, gaps)
+
+    @cached_property
+    def named(self) -> list[Any]:
+        """For each instance, the names in tour order, or a dict from each name to its value."""
+        pairs = zip(self.names, (solution.tolist() for solution in self.solutions), strict=True)
+        if self.has_tours:
+            return [[names[place] for place in tour] for names, tour in pairs]
+        return [dict(zip(names, values, strict=True)) for names, values in pairs]
 
 
 @dataclass(frozen=True, eq=False)

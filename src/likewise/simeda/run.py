@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from likewise.arguments import new_generator
-from likewise.arrays import Array, Ints, Seed
+from likewise.arrays import Array, Floats, Ints, Seed
 from likewise.simeda.budget import Budget
 from likewise.simeda.family import Family, Setup
 from likewise.simeda.island import Island
@@ -33,6 +33,7 @@ class Run:
         self,
         family: Family,
         starts: list[Array | None],
+        targets: Floats | None,
         budget: Budget,
         random_state: Seed,
     ) -> None:
@@ -41,7 +42,7 @@ class Run:
         entropy = new_generator(random_state).integers(2**63, size=2)
         self._generator, *self._generators = np.random.default_rng(entropy).spawn(len(starts) + 1)
         self._lineage: dict[int, int | None] = dict.fromkeys(range(len(starts)))
-        self._archipelago = Archipelago(budget)
+        self._archipelago = Archipelago(family, budget, targets)
 
     def search(
         self,
@@ -53,15 +54,17 @@ class Run:
     ) -> str:
         """Search until there is a reason to stop, and return it."""
         family, budget, archipelago = self._family, self._budget, self._archipelago
-        if solutions := family.all_solutions():
-            archipelago.islands = {i: family.settle(i, solutions) for i in self._lineage}
+        for index in self._lineage:
+            if solutions := family.all_solutions(index):
+                archipelago.islands[index] = family.settle(index, solutions, exact=True)
+        if len(archipelago.islands) == len(self._starts):
             return "optimal"
 
         strategy = STRATEGIES[migration] if len(self._starts) > 1 else None
         sources = None
         if strategy is not None and by_costs:
             similarity = similarity_matrix(
-                family.instances,
+                family.comparable(exact=method.sample is None),
                 sample=method.sample,
                 each=each,
                 should_stop=budget.should_stop,
@@ -73,15 +76,23 @@ class Run:
         elif strategy is not None:
             sources = self._sources_by_model(strategy)
 
-        def new_island(index: int, relative: Island | None) -> Island:
+        heirs = dict.fromkeys(self._lineage, 0)
+        for index, parent in reversed(self._lineage.items()):
+            if parent is not None:
+                heirs[parent] += 1 + heirs[index]
+
+        def new_island(index: int, parent: int | None) -> Island:
             # Under a tight limit, the first islands must leave time for the rest.
             waiting = len(self._starts) - len(archipelago.islands)
             setup = Setup(
                 self._generators[index],
-                relative,
                 self._starts[index],
-                budget.ration(1.5 / waiting),
+                None if parent is None else archipelago.islands[parent].emigrants(),
+                None if parent is None else family.register.places(parent, index),
+                budget.ration((3 if parent is None and heirs[index] else 1.5) / waiting),
                 count=len(self._starts),
+                heirs=heirs[index],
+                each=each,
             )
             return method.island(index, setup)
 
@@ -94,34 +105,43 @@ class Run:
         self._fill_in()
         family = self._family
         islands = [island for _, island in sorted(self._archipelago.islands.items())]
-        solutions = [family.presented(island.best) for island in islands]
+        solutions = [family.presented(index, island.best) for index, island in enumerate(islands)]
         values = np.array([family.value(*numbered) for numbered in enumerate(solutions)])
         # The islands' own sums may differ from these values by rounding.
         no_better = np.minimum if family.maximize else np.maximum
         earlier = np.array(self._archipelago.history).reshape(-1, len(values))[:-1]
         history = no_better(np.vstack([earlier, values]), values)
+        unknown = np.inf if family.maximize else -np.inf
+        bounds = [
+            unknown if island.bound is None else self._archipelago.reported(index, island.bound)
+            for index, island in enumerate(islands)
+        ]
+        proven = [island.bound == island.value for island in islands]
+        is_rectangular = len({solution.shape for solution in solutions}) == 1
         return Result(
-            solutions=np.array(solutions),
+            solutions=np.array(solutions) if is_rectangular else solutions,
             values=values,
             history=history,
             stop_reason=stop_reason,
             generations=len(history),
             evaluations=np.array([island.evaluations for island in islands]),
             cpu_seconds=self._budget.clock.read()[1],
+            bounds=np.where(proven | (no_better(bounds, values) != values), values, bounds),
+            names=family.names,
+            has_tours=family.has_tours,
         )
 
     def _fill_in(self) -> None:
         """Give an answer to each instance whose island the run had no time to set up."""
-        islands = self._archipelago.islands
+        family, islands = self._family, self._archipelago.islands
         for index, parent in self._lineage.items():
             if index not in islands:
-                candidates = [
-                    self._starts[index],
-                    None if parent is None else islands[parent].best,
-                    self._family.guess(index, self._generators[index]),
-                ]
-                known = [candidate for candidate in candidates if candidate is not None]
-                islands[index] = self._family.settle(index, known)
+                candidates = [] if (start := self._starts[index]) is None else [start]
+                if parent is not None:
+                    places = family.register.places(parent, index)
+                    candidates.append(family.adopted(index, islands[parent].best, places))
+                candidates.append(family.guess(index, self._generators[index]))
+                islands[index] = family.settle(index, candidates)
 
     def _sources_by_model(self, strategy: Strategy) -> Iterator[Ints]:
         problem = self._family.problem

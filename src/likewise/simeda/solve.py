@@ -14,6 +14,7 @@ from likewise.simeda.problem import Problem
 from likewise.simeda.problems import PROBLEMS
 from likewise.simeda.result import Interrupted, Progress, Result
 from likewise.simeda.run import Run
+from likewise.simeda.starts import read_starts, read_targets
 from likewise.threads import thread_map
 
 
@@ -28,6 +29,7 @@ def solve(
     evaluations: int | None = None,
     time_limit: float | None = None,
     cpu_limit: float | None = None,
+    target: Any = None,
     initial: Any = None,
     settings: PbilSettings | None = None,
     progress: Callable[[Progress], object] | None = None,
@@ -39,11 +41,12 @@ def solve(
     Parameters
     ----------
     problem
-        "maxcut", "tsp", or your own `Problem`.
+        "tsp", "maxcut", "qubo", "ising", or your own `Problem`.
     instances
-        One square matrix, or many of one size. Max-Cut matrices are symmetric, and may be sparse.
-        TSP matrices may be asymmetric, with `inf` for a forbidden road. For your own problem, a
-        sequence of any objects.
+        One instance or many, which may differ in size. The TSP takes `Cities` or cost matrices,
+        with `inf` for a forbidden road. Max-Cut takes symmetric matrices, dense or sparse, or
+        networkx graphs. QUBO and Ising models are matrices, dicts or dimod's, and their energy is
+        minimised. For your own problem, a sequence of any objects.
     method
         "memetic" is built for speed. "pbil" is Sim-EDA as published.
     migration
@@ -52,12 +55,15 @@ def solve(
         the memetic method and "nearest" for PBIL.
     similarity
         "costs" compares the instances, and "model" what the islands have learnt. "auto" is "costs"
-        where the instances are arrays of one shape.
+        unless the instances of your own problem are not arrays of one shape.
     generations, evaluations, time_limit, cpu_limit
         Budgets for the whole family, the last two in seconds. The run goes on until the first is
         spent. With none, it stops by itself.
+    target
+        A value that is good enough, or one for each instance. The search on an instance ends there.
     initial
-        A starting solution for all instances, or one (or None) for each. No answer is worse.
+        A starting solution for all instances, or one (or None) for each, or an earlier `Result`.
+        It goes by position or by name. No answer is worse than a start that is whole and valid.
     settings
         The parameters of PBIL, which also searches your own problems.
     progress
@@ -104,7 +110,10 @@ def solve(
             if similarity == "costs" and not family.has_costs:
                 raise ValueError("similarity='costs' needs numeric arrays of one shape")
             by_costs = family.has_costs and similarity != "model"
-            run = Run(family, family.starts(initial), budget, random_state)
+            if "model" in (similarity, migration) and not family.register.is_uniform:
+                raise ValueError("'model' needs instances with the same nodes in the same order")
+            targets = read_targets(target, len(family.names))
+            run = Run(family, read_starts(family, initial), targets, budget, random_state)
             try:
                 reason = run.search(searcher, migration, by_costs, each, progress)
             except KeyboardInterrupt:

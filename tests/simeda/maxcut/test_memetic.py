@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 from likewise import similar_instances, solve
-from likewise.files.graphs.instances import read_instances
+from likewise.files.graphs.family import read_instances
 
 
 @pytest.mark.parametrize("density", [0.2, 1.0])
@@ -43,7 +43,7 @@ def test_published_cuts_are_reached(reference_data):
     assert published
     for name, _, size, best in published:
         (instance,) = read_instances("edges", [reference_data / "graphs" / name])
-        value = solve("maxcut", instance.matrix, generations=25, random_state=0).values[0]
+        value = solve("maxcut", instance.matrix, random_state=0).values[0]
         assert float(best) * (1 if int(size) <= 200 else 0.997) <= value <= float(best), name
 
 
@@ -52,5 +52,5 @@ def test_heavy_ring_among_faint_edges_loses_only_its_lightest_edge():
     weights = generator.normal(0, 1e-7, (151, 151))
     ring = np.abs(generator.normal(size=151))
     weights[np.arange(151), np.roll(np.arange(151), 1)] = ring
-    value = solve("maxcut", weights + weights.T, generations=25, random_state=0).values[0]
+    value = solve("maxcut", weights + weights.T, generations=4, random_state=0).values[0]
     assert value == pytest.approx(ring.sum() - ring.min(), abs=1e-4)

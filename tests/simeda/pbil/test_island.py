@@ -12,7 +12,8 @@ from likewise.streams import new_stream
 def island(sends_model=False, **settings):
     weights = similar_instances(30, 1, random_state=0)[0]
     generator = np.random.default_rng(0)
-    return PbilIsland(MaxCut(), weights, generator, PbilSettings(**settings), None, sends_model)
+    options = PbilSettings(**settings), None, sends_model, None
+    return PbilIsland(MaxCut(), weights, generator, *options)
 
 
 def test_update_rule_adds_the_negative_rate_where_best_and_worst_differ():
@@ -47,7 +48,7 @@ def test_emigrants_are_the_best_specimens(plain):
 def test_migrant_is_evaluated_on_the_destination(plain):
     destination = island()
     good = solve("maxcut", destination.instance, random_state=0).solutions.astype(np.int8)
-    destination.receive(good)
+    destination.receive(good, None)
     assert destination.value == pytest.approx(plain.value("maxcut", destination.instance, good[0]))
     assert destination.evaluations == 101
 
@@ -55,7 +56,7 @@ def test_migrant_is_evaluated_on_the_destination(plain):
 def test_received_model_is_aligned_before_it_is_blended():
     destination = island(sends_model=True, model_rate=0.5)
     destination.model[:] = 0.7
-    destination.receive(np.full(30, 0.1))
+    destination.receive(np.full(30, 0.1), None)
     np.testing.assert_allclose(destination.model, 0.8)
 
 

@@ -31,11 +31,11 @@ def read_npy(path: Path) -> Array:
         raise ValueError(f"the shape must be (n, n) or (count, n, n), not {stored.shape}")
     limits.check_limit(stored.shape[-1], limits.DENSE_NODES, "rows")
     limits.check_limit(stored.size, limits.CELLS, "cells")
-    return np.array(stored)
+    return np.asarray(stored)
 
 
-def read_csv_matrix(path: Path) -> Floats:
-    """A matrix with or without names along its top and left edges. The diagonal may be blank."""
+def read_csv_matrix(path: Path) -> tuple[Floats, list[str] | None]:
+    """A matrix, and any names along its top and left edges. The diagonal may be blank."""
     every_line = read_text(path).splitlines()
     lines = [(number, line) for number, line in enumerate(every_line, 1) if line.strip(" \t,;")]
     if not lines:
@@ -52,14 +52,21 @@ def read_csv_matrix(path: Path) -> Floats:
         [cell for _, line in body[:_SAMPLE_ROWS] for cell in split(line)], pa.string()
     )
     mark = "." if separator == "," else numbers.usual_mark(sample, separator)
-    named = bool(names) and len(split(body[0][1])) > len(names)
-    rows = []
+    named = bool(names) and any(len(split(line)) > len(names) for _, line in body[:2])
+    rows, unused = {}, dict(enumerate(map(folded, names)))
     for index, (number, line) in enumerate(body):
         cells = split(line)
-        if named and folded("".join(cells[:1])) != folded(names[index]):
-            raise ValueError(f"line {number} must start with {names[index]!r}, as its column does")
-        rows.append(_row(cells[named:], index, number, len(body), mark))
-    return np.array(rows)
+        if named:
+            # Rows may come in another order than the columns.
+            label = folded("".join(cells[:1]))
+            if (index := next((i for i in unused if unused[i] == label), -1)) < 0:
+                raise ValueError(
+                    f"line {number} starts with {cells[0][:60]!r}, which has no column of its own"
+                )
+            del unused[index]
+        rows[index] = _row(cells[named:], index, number, len(body), mark)
+    is_telling = len(set(names)) == len(rows) and names != list(map(str, range(len(rows))))
+    return np.array([rows[index] for index in sorted(rows)]), names if is_telling else None
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -1,20 +1,21 @@
 """TSPLIB instances and tours, as Reinelt's TSPLIB 95 defines them."""
 
 import re
-from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from likewise.arrays import Floats, Ints
 from likewise.files import limits
 from likewise.files.atomic import atomic
 from likewise.files.errors import naming
+from likewise.files.graphs.instance import Instance
 from likewise.files.text import read_text
 
 _KEYWORD = re.compile(r"\s*([A-Za-z][A-Za-z_]*)\s*:?(.*)")
 _INSTANCE_SECTIONS = {"NODE_COORD_SECTION", "EDGE_WEIGHT_SECTION", "DISPLAY_DATA_SECTION"}
+_INSTANCE_SECTIONS |= {"FIXED_EDGES_SECTION"}
 
 # The triangle that each format lists row by row, and whether with the diagonal. The columns of
 # one triangle are the rows of the other.
@@ -30,35 +31,10 @@ _TRIANGLES = {
 }
 
 
-def _nearest(metric: str) -> Callable[[Floats, Floats], Floats]:
-    return lambda origins, points: np.floor(cdist(origins, points, metric) + 0.5)
-
-
-def _geographic(origins: Floats, points: Floats) -> Floats:
-    """Kilometres between points given as DDD.MM, with the standard's short π and its rounding."""
-
-    def radians(angles: Floats) -> Floats:
-        degrees = np.trunc(angles)
-        return 3.141592 * (degrees + 5 * (angles - degrees) / 3) / 180
-
-    (lat_a, lon_a), (lat_b, lon_b) = radians(origins).T[:, :, None], radians(points).T
-    q1, q2, q3 = np.cos(lon_a - lon_b), np.cos(lat_a - lat_b), np.cos(lat_a + lat_b)
-    cosine = np.clip(0.5 * ((1 + q1) * q2 - (1 - q1) * q3), -1, 1)
-    return np.trunc(6378.388 * np.arccos(cosine) + 1)
-
-
-_DISTANCES: dict[str, Callable[[Floats, Floats], Floats]] = {
-    "EUC_2D": _nearest("euclidean"),
-    "EUC_3D": _nearest("euclidean"),
-    "MAN_2D": _nearest("cityblock"),
-    "MAN_3D": _nearest("cityblock"),
-    "MAX_2D": _nearest("chebyshev"),
-    "MAX_3D": _nearest("chebyshev"),
-    "CEIL_2D": lambda origins, points: np.ceil(cdist(origins, points)),
-    "ATT": lambda origins, points: np.ceil(np.sqrt(cdist(origins, points, "sqeuclidean") / 10)),
-    "GEO": _geographic,
-}
-_BLOCK_ROWS = 256
+_METRICS = ("EUC_2D", "EUC_3D", "MAN_2D", "MAN_3D", "MAX_2D", "MAX_3D", "CEIL_2D", "ATT", "GEO")
+_LEAST_SPACING = 1.25
+"""Rounding errs by 0.25 on average, which is a fifth of a leg this long."""
+_USE_A_TABLE = "Put the cities in a table with the columns x and y, or lat and lon"
 
 
 class _Document:
@@ -109,38 +85,37 @@ class _Document:
         return values
 
 
-def parse_tsplib(text: str) -> tuple[Floats, Floats | None]:
-    """The cost matrix of a TSP or ATSP instance, and x and y to draw its cities at, if any."""
+def parse_tsplib(name: str, text: str) -> Instance:
+    """A TSP or ATSP instance."""
     document = _Document(text, _INSTANCE_SECTIONS)
     if (kind := document.word("TYPE", "TSP")) not in ("TSP", "ATSP"):
         raise ValueError(f"TYPE {kind} is not supported, only TSP and ATSP")
     dimension = document.word("DIMENSION")
     if not dimension.isdecimal() or (size := int(dimension)) < 1:
         raise ValueError(f"DIMENSION must be a positive whole number, not {dimension!r}")
-    limits.check_limit(size, limits.DENSE_NODES, "cities")
 
-    weight_type = document.word("EDGE_WEIGHT_TYPE")
-    points = None
-    if weight_type == "EXPLICIT":
-        costs = _explicit(document, size)
+    metric, drawing = document.word("EDGE_WEIGHT_TYPE"), None
+    if metric == "EXPLICIT":
+        limits.check_limit(size, limits.DENSE_NODES, "cities")
+        instance = Instance(name, _explicit(document, size))
         if "NODE_COORD_SECTION" in document:
             axes = 3 if document.word("NODE_COORD_TYPE", "") == "THREED_COORDS" else 2
-            points = _points(document, "NODE_COORD_SECTION", size, axes)
-    elif weight_type in _DISTANCES:
-        points = _points(document, "NODE_COORD_SECTION", size, 3 if "3D" in weight_type else 2)
-        costs = np.empty((size, size))
-        for start in range(0, size, _BLOCK_ROWS):
-            block = slice(start, start + _BLOCK_ROWS)
-            costs[block] = _DISTANCES[weight_type](points[block], points)
-        if weight_type == "GEO":
-            points = points[:, ::-1]
+            drawing = _points(document, "NODE_COORD_SECTION", size, axes)[:, :2]
+    elif metric in _METRICS:
+        limits.check_limit(size, limits.POINTS, "cities")
+        points = _points(document, "NODE_COORD_SECTION", size, 3 if "3D" in metric else 2)
+        if metric == "GEO":
+            _check_minutes(points)
+        else:
+            _check_spacing(points, metric)
+        instance = Instance(name, points=points, metric=metric)
+        drawing = points[:, ::-1] if metric == "GEO" else points[:, :2]
     else:
-        known = ", ".join(["EXPLICIT", *_DISTANCES])
-        raise ValueError(f"EDGE_WEIGHT_TYPE {weight_type} is not supported, only {known}")
-    np.fill_diagonal(costs, 0)
+        known = ", ".join(["EXPLICIT", *_METRICS])
+        raise ValueError(f"EDGE_WEIGHT_TYPE {metric} is not supported, only {known}")
     if "DISPLAY_DATA_SECTION" in document:
-        points = _points(document, "DISPLAY_DATA_SECTION", size, 2)
-    return costs, None if points is None else points[:, :2]
+        drawing = _points(document, "DISPLAY_DATA_SECTION", size, 2)
+    return replace(instance, drawing=drawing, fixed=_fixed_edges(document, size))
 
 
 def read_tour(path: Path) -> Ints:
@@ -180,7 +155,9 @@ def _numbers(line: str, number: int) -> Floats:
 def _explicit(document: _Document, size: int) -> Floats:
     layout = document.word("EDGE_WEIGHT_FORMAT")
     if layout == "FULL_MATRIX":
-        return document.numbers("EDGE_WEIGHT_SECTION", size * size).reshape(size, size)
+        costs = document.numbers("EDGE_WEIGHT_SECTION", size * size).reshape(size, size)
+        np.fill_diagonal(costs, 0)
+        return costs
     if layout not in _TRIANGLES:
         raise ValueError(f"EDGE_WEIGHT_FORMAT {layout} is not supported with EXPLICIT weights")
     indices, offset = _TRIANGLES[layout]
@@ -188,6 +165,7 @@ def _explicit(document: _Document, size: int) -> Floats:
     rows, columns = indices(size, offset)
     costs = np.empty((size, size))
     costs[rows, columns] = costs[columns, rows] = weights
+    np.fill_diagonal(costs, 0)
     return costs
 
 
@@ -200,6 +178,41 @@ def _points(document: _Document, section: str, size: int, axes: int) -> Floats:
     if not (np.abs(table) < 1e150).all():
         raise ValueError(f"{section} has a coordinate that is not a finite number below 1e150")
     return table[np.argsort(table[:, 0]), 1:]
+
+
+def _fixed_edges(document: _Document, size: int) -> list[tuple[int, int]]:
+    if "FIXED_EDGES_SECTION" not in document:
+        return []
+    listed = np.append(document.numbers("FIXED_EDGES_SECTION"), -1)
+    ends = listed[: np.argmax(listed == -1)]
+    if len(ends) % 2 or not np.isin(ends, np.arange(1, size + 1)).all():
+        raise ValueError(f"FIXED_EDGES_SECTION must list pairs of cities from 1 to {size}")
+    return [(a - 1, b - 1) for a, b in ends.astype(int).reshape(-1, 2).tolist()]
+
+
+def _check_spacing(points: Floats, metric: str) -> None:
+    """Refuse coordinates that are finer than the whole numbers which distances are rounded to."""
+    if (points % 1 == 0).all() or len(distinct := np.unique(points, axis=0)) < 2:
+        return
+    from scipy.spatial import KDTree
+
+    spacing = KDTree(distinct).query(distinct, [2])[0].mean()
+    if spacing < _LEAST_SPACING * (10**0.5 if metric == "ATT" else 1):
+        raise ValueError(
+            f"{metric} rounds distances to whole numbers, but neighbouring cities are only "
+            f"{spacing:.2g} apart. {_USE_A_TABLE}"
+        )
+
+
+def _check_minutes(points: Floats) -> None:
+    """Refuse decimal degrees. Published files have the odd slip, so a few odd ones pass."""
+    minutes = 100 * (np.abs(points) % 1)
+    is_odd = (minutes > 60.001) | (np.abs(minutes - minutes.round()) > 1e-3)
+    if is_odd.mean() > 0.1:
+        raise ValueError(
+            f"GEO needs degrees and minutes as DDD.MM, but {points[is_odd][0]} looks like decimal "
+            f"degrees. {_USE_A_TABLE}"
+        )
 
 
 def _counts_up(numbers: Floats) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from likewise.arrays import Array, Floats
+from likewise.arrays import Array, Floats, Ints
 from likewise.kernels import kernel
 
 
@@ -14,6 +14,15 @@ def cut_values(weights: Any, cuts: Array) -> Floats:
     if sparse.issparse(weights):
         return _sparse_values(weights.indptr, weights.indices, weights.data, cuts)
     return _dense_values(weights, cuts)
+
+
+def translated(cuts: Array, places: Ints | None, size: int) -> Array:
+    """Another graph's cuts on the `size` vertices of this one. New vertices go to side 0."""
+    if places is None:
+        return cuts
+    own = np.zeros((len(cuts), size), np.int8)
+    own[:, places[places >= 0]] = cuts[:, places >= 0]
+    return own
 
 
 @kernel

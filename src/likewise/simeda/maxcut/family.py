@@ -1,20 +1,28 @@
 """Max-Cut as a problem for the island loop."""
 
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from likewise.arrays import Array, Floats
+from likewise.arrays import Array, Floats, Ints
 from likewise.simeda.errors import InstanceError
 from likewise.simeda.family import BuiltInFamily, Setup
 from likewise.simeda.island import Island
-from likewise.simeda.matrices import check_costs, checked_matrices
-from likewise.simeda.maxcut.cuts import cut_values
-from likewise.simeda.maxcut.dense import DenseIsland
-from likewise.simeda.maxcut.graph import rounded_graph
-from likewise.simeda.maxcut.sparse import SparseIsland
+from likewise.simeda.matrices import (
+    check_costs,
+    checked_instances,
+    is_instance_of,
+    square,
+    without_diagonal,
+)
+from likewise.simeda.maxcut.cuts import cut_values, translated
+from likewise.simeda.maxcut.dense.graph import rounded_graph
+from likewise.simeda.maxcut.dense.island import DenseIsland
+from likewise.simeda.maxcut.sparse.island import SparseIsland
+from likewise.simeda.names import Names, Register, numbered, sketch
 from likewise.threads import Map
 
 
@@ -41,47 +49,92 @@ class MaxCut:
 
 
 class MaxCutFamily(BuiltInFamily):
-    """Symmetric weight matrices, all dense or all CSR."""
+    """Symmetric weight matrices, dense or CSR."""
 
     problem = MaxCut()
     maximize = True
+    levels = (0, 1)
+    """What users call the two sides."""
+    hidden = 0
+    """How many vertices come before the user's."""
 
     def __init__(self, instances: Any, each: Map) -> None:
-        self.instances = checked_matrices(instances, _undirected, each)
-        if any(map(sparse.issparse, self.instances)):
-            self.instances = [sparse.csr_array(weights) for weights in self.instances]
-        self.solution_shape = self.instances[0].shape[:1]
+        self._hold(*zip(*checked_instances(instances, _is_graph, _graph, each), strict=True))
 
-    def checked(self, solution: Array) -> Array:
-        if (odd := solution[~np.isin(solution, (0, 1))]).size:
-            raise InstanceError(f"must hold only 0 and 1, not {odd.tolist()[0]!r}")
-        return solution.astype(np.int8)
+    def _hold(self, weights: Sequence[Any], names: Sequence[Names]) -> None:
+        self.instances, self.names = weights, names
+        self.register = Register([np.pad(ids, (self.hidden, 0)) for ids in numbered(names)])
+
+    def start(self, index: int, given: Any) -> Array:
+        names = self.names[index]
+        if is_instance_of(given, "pandas", "Series") and given.index.isin(names).all():
+            given = given.to_dict()
+        if isinstance(given, Mapping):
+            if names and not any(name in given for name in names):
+                raise InstanceError(f"has none of its names, such as {names[0]!r}")
+            given = [given.get(name, self.levels[0]) for name in names]
+        sides = np.array(given)
+        if sides.shape != (len(names),):
+            raise InstanceError(f"has shape {sides.shape}, not {(len(names),)}")
+        if (odd := sides[~np.isin(sides, self.levels)]).size:
+            low, high = self.levels
+            raise InstanceError(f"must hold only {low} and {high}, not {odd.tolist()[0]!r}")
+        return np.pad(sides == self.levels[1], (self.hidden, 0)).astype(np.int8)
 
     def guess(self, index: int, generator: np.random.Generator) -> Array:
-        return generator.integers(2, size=self.solution_shape, dtype=np.int8)
+        return generator.integers(2, size=self.instances[index].shape[0], dtype=np.int8)
+
+    def adopted(self, index: int, solution: Array, places: Ints | None) -> Array:
+        return translated(solution[None], places, self.instances[index].shape[0])[0]
+
+    def comparable(self, *, exact: bool) -> Sequence[Any]:
+        if not self.register.is_uniform:
+            graphs = zip(map(sparse.coo_array, self.instances), self.register.ids, strict=True)
+            return [sketch(ids[edges.row], ids[edges.col], edges.data) for edges, ids in graphs]
+        if any(map(sparse.issparse, self.instances)):
+            return [sparse.csr_array(weights) for weights in self.instances]
+        return self.instances
 
     def memetic(self, index: int, setup: Setup) -> Island:
-        graph = rounded_graph(self.instances[index])
-        kind = DenseIsland if len(graph.rows) else SparseIsland
-        return kind(self.instances[index], graph, setup)
+        weights = self.instances[index]
+        if graph := rounded_graph(weights):
+            return DenseIsland(weights, graph, setup)
+        return SparseIsland(sparse.csr_array(weights), setup)
 
-    def all_solutions(self) -> list[Array] | None:
-        (size,) = self.solution_shape
-        if size > 3:
+    def all_solutions(self, index: int) -> list[Array] | None:
+        if (size := self.instances[index].shape[0]) > 3:
             return None
         return [np.array((0, *rest), np.int8) for rest in product((0, 1), repeat=size - 1)]
 
+    def presented(self, index: int, solution: Array) -> Array:
+        return np.array(self.levels)[(solution ^ solution[0])[self.hidden :]]
+
     def value(self, index: int, solution: Array) -> float:
-        # A cut and its complement then get the same rounding.
-        return super().value(index, (solution ^ solution[0]).astype(np.int8))
-
-    def presented(self, solution: Array) -> Array:
-        return (solution ^ solution[0]).astype(np.int64)
+        return super().value(index, solution.astype(np.int8))
 
 
-def _undirected(weights: Any) -> Any:
+def _is_graph(instance: Any) -> bool:
+    return is_instance_of(instance, "networkx", "Graph")
+
+
+def _graph(instance: Any) -> tuple[Any, Names]:
+    if not _is_graph(instance):
+        weights, names = square(instance)
+    elif names := list(instance):
+        import networkx
+
+        try:
+            weights = networkx.to_scipy_sparse_array(instance, dtype=float)
+        except (TypeError, ValueError) as error:
+            raise InstanceError(f"has a weight that is no number: {error}") from None
+    else:
+        raise InstanceError("is empty")
+    return _undirected(without_diagonal(weights), names), names
+
+
+def _undirected(weights: Any, names: Names) -> Any:
     """The weights, once they are known to be finite and symmetric up to rounding."""
-    check_costs(weights, allow_inf=False)
+    check_costs(weights, allow_inf=False, names=names)
     differs = weights != weights.T
     if not (differs.nnz if sparse.issparse(differs) else differs.any()):
         return weights
@@ -90,7 +143,7 @@ def _undirected(weights: Any) -> Any:
     apart = ~np.isclose(there, back, rtol=1e-6, atol=1e-15 * abs(weights).max())
     if apart.any():
         first = apart.argmax()
-        i, j = rows[first], columns[first]
+        i, j = repr(names[rows[first]]), repr(names[columns[first]])
         raise InstanceError(
             f"is not symmetric, as Max-Cut needs: it has {there[first]} at row {i}, "
             f"column {j} and {back[first]} at row {j}, column {i}"

@@ -3,13 +3,19 @@
 import math
 import zlib
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, NamedTuple
 
-from likewise.arrays import Array
+from likewise.arrays import Array, Ints
 from likewise.simeda.family import Setup
-from likewise.simeda.maxcut.cuts import cut_values
-from likewise.simeda.maxcut.graph import RoundedGraph
+from likewise.simeda.maxcut.cuts import cut_values, translated
 from likewise.streams import new_stream
+
+
+class Migrants(NamedTuple):
+    cuts: Array
+    """One a row, and the best first."""
+    earnings: float | None = None
+    """What long searches have gained over the first short one, on their graph or an ancestor's."""
 
 
 def persistence(setup: Setup, affordable: float) -> float:
@@ -27,13 +33,14 @@ class CutIsland(ABC):
     """
 
     best: Array
+    bound: float | None = None
     model = None
 
-    def __init__(self, weights: Any, graph: RoundedGraph, setup: Setup) -> None:
+    def __init__(self, weights: Any, setup: Setup) -> None:
         self.value = -math.inf
         self.evaluations = 0
         self.done = False
-        self._weights, self._graph = weights, graph
+        self._weights = weights
         self._generator, self._stream = setup.generator, new_stream(setup.generator)
         self._should_stop = setup.should_stop
         self._arrivals: list[Array] = []
@@ -41,20 +48,20 @@ class CutIsland(ABC):
         if setup.initial is not None:
             self._offer(setup.initial)
             self._arrivals.append(setup.initial)
-        if setup.relative is not None:
-            self.receive(setup.relative.emigrants())
+        if setup.legacy is not None:
+            self.receive(setup.legacy, setup.places)
 
     @abstractmethod
     def step(self) -> None:
         """Repair the arrivals and search on."""
 
-    def emigrants(self) -> Array:
-        """Good cuts, one a row and the best first."""
-        return self.best[None]
+    @abstractmethod
+    def emigrants(self) -> Migrants:
+        """A snapshot of its good cuts."""
 
-    def receive(self, migrants: Array) -> None:
+    def receive(self, migrants: Migrants, places: Ints | None) -> None:
         # Only news of a better cut wakes an island, or neighbours would keep each other up.
-        for cut in migrants:
+        for cut in translated(migrants.cuts, places, self._weights.shape[0]):
             if self._is_new(cut):
                 self._arrivals.append(cut)
                 self.done = False

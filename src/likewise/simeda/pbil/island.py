@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -27,8 +28,11 @@ class RankingProblem(ABC):
 class PbilIsland:
     """A model, and the population last drawn from it.
 
-    With `sends_model`, islands exchange their models instead of their best specimens.
+    With `sends_model`, islands exchange their models instead of their best specimens. `adopt`
+    puts a specimen of another instance on this one's nodes.
     """
+
+    bound = None
 
     def __init__(
         self,
@@ -38,11 +42,12 @@ class PbilIsland:
         settings: PbilSettings,
         initial: Array | None,
         sends_model: bool,
+        adopt: Callable[[Array, Ints], Array],
     ) -> None:
         self.problem, self.instance, self.settings = problem, instance, settings
         self.evaluations = 0
         self._generator, self._stream = generator, new_stream(generator)
-        self._sends_model = sends_model
+        self._sends_model, self._adopt = sends_model, adopt
         self._sign = 1.0 if problem.maximize else -1.0
         self._best_fitness = -math.inf
         self._idle = 0
@@ -71,15 +76,21 @@ class PbilIsland:
             return self.model.copy()
         return self.population[self._fittest(self.settings.migrants)]
 
-    def receive(self, migrants: Array) -> None:
+    def receive(self, migrants: Array, places: Ints | None) -> None:
         if self._sends_model:
             self._blend(migrants)
         elif len(migrants):
-            self.evaluations += len(migrants)
-            places = tournament(self.fitness, self._fitness_of(migrants))
-            won = places >= 0
-            self.population[won] = migrants[places[won]]
-            self._keep_best()
+            if places is not None:
+                adopted = [self._adopt(migrant, places) for migrant in migrants]
+                migrants = np.array(adopted, migrants.dtype)
+            self._compete(migrants)
+
+    def _compete(self, migrants: Array) -> None:
+        self.evaluations += len(migrants)
+        winners = tournament(self.fitness, self._fitness_of(migrants))
+        won = winners >= 0
+        self.population[won] = migrants[winners[won]]
+        self._keep_best()
 
     def _generate(self, initial: Array | None = None) -> None:
         count = self.settings.population
@@ -136,10 +147,10 @@ class PbilIsland:
 class RestartingIsland(PbilIsland):
     """PBIL that improves migrants before they compete, and starts afresh when it is stuck."""
 
-    def receive(self, migrants: Array) -> None:
-        if not self._sends_model and hasattr(self.problem, "improve"):
+    def _compete(self, migrants: Array) -> None:
+        if hasattr(self.problem, "improve"):
             migrants = self._improved(migrants.copy())
-        super().receive(migrants)
+        super()._compete(migrants)
 
     def step(self) -> None:
         if self._idle and self._idle % PATIENCE == 0:

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from likewise.files.atomic import atomic
-from likewise.files.graphs.instances import read_instances
 from likewise.simeda.instances import similar_instances
 from likewise.simeda.problems import PROBLEMS
 from likewise.simeda.similarity import similarity_matrix
 from likewise.study.harness.seeds import derive_seed
+from likewise.tasks.instances import read_family
+from likewise.threads import thread_map
 
 
 def generate_family(*, spec: dict[str, Any], root_seed: int, matrices: Path) -> None:
@@ -23,12 +24,10 @@ def generate_family(*, spec: dict[str, Any], root_seed: int, matrices: Path) -> 
         np.save(draft, family)
 
 
-def read_family(problem: str, files: list[Path]) -> list[Any]:
-    return [instance.matrix for instance in read_instances(PROBLEMS[problem].notation, files)]
-
-
 def tabulate_similarity(*, spec: dict[str, Any], files: list[Path]) -> dict[str, pd.DataFrame]:
-    similarity = similarity_matrix(read_family(spec["problem"], files))
+    with thread_map(1) as each:
+        family = PROBLEMS[spec["problem"]].family()(read_family(spec["problem"], files), each)
+    similarity = similarity_matrix(family.comparable(exact=True))
     instance, other = np.indices(similarity.shape).reshape(2, -1)
     columns = {"instance": instance, "other": other, "similarity": similarity.ravel()}
     return {"similarity": pd.DataFrame({"family": spec["name"], **columns})}

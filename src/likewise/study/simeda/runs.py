@@ -13,7 +13,7 @@ from likewise.simeda.pbil.settings import PbilSettings
 from likewise.simeda.solve import solve
 from likewise.study.harness.seeds import derive_seed, seeds_in
 from likewise.study.harness.series import kept_points
-from likewise.study.simeda.families import read_family
+from likewise.tasks.instances import read_family
 
 
 def compile_solver(*, problem: str, method: str) -> None:
@@ -27,12 +27,13 @@ def run_seeds(
     """Every strategy gets the same random stream for a seed, which pairs its run with None's."""
     family, problem, method = spec["name"], spec["problem"], protocol["name"]
     instances = read_family(problem, files)
-    labels = {"family": family, "problem": problem, "size": instances[0].shape[0], "method": method}
     runs, curves = [], []
     for seed in seeds_in(seeds):
         stream = derive_seed(root_seed, "run", family, method, seed)
         for strategy, result in _compare_strategies(problem, instances, protocol, stream):
-            keys = labels | {"strategy": strategy, "seed": seed}
+            size = max(map(len, result.names))
+            keys = {"family": family, "problem": problem, "size": size, "method": method}
+            keys |= {"strategy": strategy, "seed": seed}
             runs.append(pd.DataFrame(keys | _outcome(result)))
             curves.append(pd.DataFrame(keys | _curve(result)))
     return {"runs": pd.concat(runs), "curves": pd.concat(curves)}

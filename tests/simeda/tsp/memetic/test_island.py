@@ -1,17 +1,23 @@
 import csv
+import re
 from itertools import count
 
 import numpy as np
 import pytest
 
-from likewise.files.graphs.instances import read_instances
+from likewise import solve
+from likewise.simeda.family import Setup
+from likewise.simeda.tsp.distances import Matrix
 from likewise.simeda.tsp.memetic import MemeticTsp
+from likewise.simeda.tsp.network import Network
+from likewise.tasks.instances import read_family
 
 
 def new_island(costs, *, seed=0, relative=None, initial=None, should_stop=lambda: False):
     np.fill_diagonal(costs, 0)
-    generator = np.random.default_rng(seed)
-    return MemeticTsp(costs, generator, relative=relative, initial=initial, should_stop=should_stop)
+    legacy = relative and relative.emigrants()
+    setup = Setup(np.random.default_rng(seed), initial, legacy, None, should_stop, count=1000)
+    return MemeticTsp(Network.of(Matrix(costs)), setup)
 
 
 def finished(costs, **options):
@@ -102,14 +108,14 @@ def test_a_seed_fixes_the_tour_and_the_costs_stay_untouched(make_costs):
 def test_only_new_migrants_from_similar_instances_wake_an_island(plane):
     costs = plane(150)
     island = finished(costs)
-    island.receive(finished(plane(150)).emigrants())
+    island.receive(finished(plane(150)).emigrants(), None)
     assert island.done
     migrant = finished(costs * 1.01, seed=1).emigrants()
-    island.receive(migrant)
+    island.receive(migrant, None)
     assert not island.done
     while not island.done:
         island.step()
-    island.receive(migrant)
+    island.receive(migrant, None)
     assert island.done
 
 
@@ -137,17 +143,17 @@ def test_a_done_island_goes_on_with_larger_populations(plane):
     assert spent == [8, 16, 32]
 
 
-def test_published_optima_up_to_200_cities(reference_data):
-    folder = reference_data / "graphs"
-    rows = csv.DictReader((folder / "optima.csv").read_text().splitlines())
-    rows = [row for row in rows if row["problem"].endswith("tsp") and int(row["n"]) <= 200]
-    assert rows
-    for row in rows:
-        island = finished(read_instances("tsplib", [folder / row["name"]])[0].matrix)
-        for _ in range(10):
-            if island.value > float(row["value"]):
-                island.step()
-        assert island.value == float(row["value"]), row["name"]
+@pytest.mark.parametrize("folder", ["graphs", "hard-graphs"])
+def test_published_optima_up_to_450_cities(reference_data, folder):
+    folder, solved = reference_data / folder, 0
+    for row in csv.DictReader((folder / "optima.csv").read_text().splitlines()):
+        if "tsp" in row["name"] and int(re.search(r"\d+", row["name"])[0]) <= 450:
+            # linhp318's published value leaves out its fixed edge.
+            optimum = float(row["value"]) + 3869 * row["name"].startswith("linhp")
+            result = solve("tsp", read_family("tsp", [folder / row["name"]]), random_state=0)
+            assert result.bounds[0] <= optimum == result.values[0], row["name"]
+            solved += 1
+    assert solved
 
 
 def test_a_set_up_cut_short_gives_a_local_optimum_and_is_made_up_for(make_costs):

@@ -64,18 +64,20 @@ def sparse_edges(graph: Graph, candidates: Candidates, tour: Ints) -> tuple[Ints
 
 
 @kernel
-def ascend(ends: Ints, weights: Floats, size: int, lengths: Floats) -> Floats:
-    """The change in the penalties of `size` nodes after subgradient steps of these lengths."""
+def ascend(ends: Ints, weights: Floats, scales: Floats, lengths: Floats) -> Floats:
+    """The change in the penalties after subgradient steps this long, in each node's scale."""
+    size = len(scales)
     change, drift = np.empty(size), np.empty(size)
     degrees, roots = np.empty(size, NODE), np.empty(size, NODE)
     keys = np.empty(len(ends), np.float32)
     ranking, counts = np.empty((2, len(ends)), np.int64), np.empty((3, 256), NODE)
     for node in range(size):
         change[node] = drift[node] = 0.0
+    unit = 1 / scales[0]  # Brings the keys into the range of float32.
     for length in lengths:
         for edge in range(len(ends)):
             penalty = change[ends[edge, 0]] + change[ends[edge, 1]]
-            keys[edge] = (weights[edge] + penalty) / length
+            keys[edge] = (weights[edge] + penalty) * unit
         _rank(keys.view(np.int32), ranking, counts)
         if _one_tree_degrees(ends, ranking[1], degrees, roots):
             break
@@ -83,7 +85,7 @@ def ascend(ends: Ints, weights: Floats, size: int, lengths: Floats) -> Floats:
             # Momentum damps the zigzag of plain subgradient steps.
             excess = degrees[node] - 2
             drift[node] = 0.7 * drift[node] + 0.3 * excess
-            change[node] += length * (0.7 * drift[node] + 0.3 * excess)
+            change[node] += scales[node] * length * (0.7 * drift[node] + 0.3 * excess)
     return change
 
 
@@ -121,7 +123,7 @@ def _one_tree_degrees(ends: Ints, ranking: Ints, degrees: Ints, roots: Ints) -> 
         if a == 0 or b == 0:
             taken = degrees[0] < 2
         else:
-            root_a, root_b = _root(roots, a), _root(roots, b)
+            root_a, root_b = root(roots, a), root(roots, b)
             roots[max(root_a, root_b)] = min(root_a, root_b)
             taken = root_a != root_b
         degrees[a] += taken
@@ -136,10 +138,11 @@ def _one_tree_degrees(ends: Ints, ranking: Ints, degrees: Ints, roots: Ints) -> 
 
 
 @kernel
-def _root(roots: Ints, node: int) -> int:
-    root = roots[roots[node]]
-    while roots[root] != root:
-        roots[root] = roots[roots[root]]
-        root = roots[root]
-    roots[node] = root
-    return root
+def root(roots: Ints, node: int) -> int:
+    """The node that stands for this one's set, in a forest of disjoint sets."""
+    top = roots[roots[node]]
+    while roots[top] != top:
+        roots[top] = roots[roots[top]]
+        top = roots[top]
+    roots[node] = top
+    return top

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from likewise.arrays import Ints
+from likewise.arrays import Bools, Ints
 from likewise.simeda.tsp.memetic.crossover import evolve
 from likewise.simeda.tsp.memetic.graph import ROUNDING, lightest, link, no_links, tour_weight
 from likewise.simeda.tsp.memetic.landscape import Landscape
@@ -44,6 +44,9 @@ _DIRECTED = (
     Style(gap=math.inf, k=3, steps=15, brood=24, patience=2, portals=True),
 )
 
+_DEEP_K, _DEEP_STEPS = 5, 5
+"""Too slow for a whole tour in the plane, but worth it around a few changes."""
+
 _NODES_A_CALL = 2_000_000
 """Nodes of all tours, over all rounds, that crossover handles between two looks at the clock."""
 
@@ -60,8 +63,9 @@ class Breeder:
     ) -> None:
         self._styles = _DIRECTED if landscape.graph.directed else _UNDIRECTED
         self.landscape, self.style = landscape, style or self._styles[1]
-        self.is_optimal = False
-        self.descents = 0
+        self.gap = math.inf
+        """How much heavier the best tour is than the minimum 1-tree, less any rounding."""
+        self.descents = self.tries = 0
         self._stream, self._should_stop = stream, should_stop
         # There is no gap yet, but a relative with a tight bound foretells a small one.
         gap = landscape.scale / 2 if style is self._styles[0] else math.inf
@@ -77,17 +81,30 @@ class Breeder:
         self._shortlist = shortlist(candidates, gap)
         relative_gap = gap / (scale * len(graph.costs))
         self.style = next(style for style in self._styles if relative_gap <= style.gap)
-        self.is_optimal = gap <= ROUNDING * abs(weight)
+        self.gap = gap if gap > ROUNDING * abs(weight) else 0.0
 
     def improved(self, tour: Ints, settled: Ints | None = None) -> Ints:
         """Descend from `tour` in place, never starting at the links `settled` (the best tour's)."""
         graph, near, style = self.landscape.graph, self._shortlist, self.style
         settled = self._best_links if settled is None else settled
-        descend(graph, Neighbourhood(near, style.k, style.steps), tour, settled, self._should_stop)
+        plain = Neighbourhood(near, style.k, style.steps)
+        self.tries += descend(graph, plain, tour, settled, self._should_stop)
         if style.portals:
             wider = Neighbourhood(with_portals(graph, near, tour), style.k, style.steps)
-            descend(graph, wider, tour, settled, self._should_stop)
+            self.tries += descend(graph, wider, tour, settled, self._should_stop)
         self.descents += 1
+        return tour
+
+    def mended(self, tour: Ints, changed: Bools, *, deeply: bool) -> Ints:
+        """Descend in place from a tour that is a local optimum but for these nodes."""
+        graph = self.landscape.graph
+        settled = no_links(graph)
+        link(tour, settled)
+        settled[changed] = -1
+        self.improved(tour, settled)
+        if deeply:
+            deep = Neighbourhood(self._shortlist, max(self.style.k, _DEEP_K), _DEEP_STEPS)
+            self.tries += descend(graph, deep, tour, settled, self._should_stop)
         return tour
 
     def brood(self, count: int) -> list[Ints]:

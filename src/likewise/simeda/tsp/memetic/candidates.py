@@ -36,8 +36,8 @@ def alpha_nearest(graph: Graph, tree: OneTree, count: int) -> Candidates:
     for place in range(size):
         a = tree.nodes[place]
         weigh_row(graph, a, row)
-        if graph.directed:
-            row[a - len(graph.costs)] = np.inf
+        if graph.twins[a] >= 0:
+            row[graph.twins[a]] = np.inf
         # A limit guessed from the nodes before spares most insertions.
         for limit in (1.5 * typical, np.inf):
             if _select(tree, place, row, limit, nodes, alphas) < limit:

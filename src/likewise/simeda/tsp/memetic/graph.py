@@ -13,14 +13,12 @@ import numpy as np
 
 from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
+from likewise.simeda.tsp.network import FIXED
 
 NODE = np.int32
 
 unsigned = cast(Callable[[int], int], np.uintp)
 """In a kernel, an index of this type is not tested for being negative."""
-
-FIXED = -np.inf
-"""The weight of an edge that must stay. Removing it would lose more than any move gains."""
 
 ROUNDING = 1e-13
 """A gain below this share of the weights that were summed may be a rounding error."""
@@ -34,12 +32,23 @@ class Graph(NamedTuple):
     """The largest finite magnitude among the costs, kept well above 0."""
     directed: bool
     penalties: Floats
+    twins: Ints
+    """The node that each is tied to by a `FIXED` edge, or -1."""
 
 
-def new_graph(costs: Floats) -> Graph:
-    """The graph of a cost matrix, without penalties."""
-    largest, directed = _survey(costs)
-    return Graph(costs, max(largest, 1e-100), directed, np.zeros(len(costs) * (1 + directed)))
+def new_graph(costs: Floats, twins: Ints | None = None, *, symmetric: bool = False) -> Graph:
+    """The graph of a cost matrix, without penalties. `symmetric` spares a pass to find out."""
+    largest, directed = _survey(costs, symmetric)
+    if directed:
+        twins = np.roll(np.arange(2 * len(costs)), len(costs))
+    elif twins is None:
+        twins = np.full(len(costs), -1)
+    return Graph(costs, max(largest, 1e-100), directed, np.zeros(len(twins)), twins.astype(NODE))
+
+
+def free_degrees(graph: Graph) -> Ints:
+    """How many edges a tour has at each node, other than that to its twin."""
+    return 2 - (graph.twins >= 0)
 
 
 def no_links(graph: Graph) -> Ints:
@@ -145,7 +154,7 @@ def _capped(graph: Graph, cost: float) -> float:
 
 
 @kernel
-def _survey(costs: Floats) -> tuple[float, bool]:
+def _survey(costs: Floats, symmetric: bool) -> tuple[float, bool]:
     """The largest finite magnitude, and whether any cost depends on direction."""
     # Magnitudes are ordered as their bits are, and a maximum of integers vectorises.
     bits = costs.view(np.int64)
@@ -154,6 +163,6 @@ def _survey(costs: Floats) -> tuple[float, bool]:
         for b in range(len(bits)):
             magnitude = bits[a, b] & 0x7FFFFFFFFFFFFFFF
             largest = max(largest, magnitude if magnitude < 0x7FF0000000000000 else 0)
-        for b in range(a):
+        for b in range(0 if symmetric else a):
             differences += costs[a, b] != costs[b, a]
     return np.int64(largest).view(np.float64), differences > 0

@@ -3,16 +3,19 @@
 import math
 import sys
 from collections import deque
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple, Self
+from functools import cached_property, partial
 
 import numpy as np
 
-from likewise.arrays import Floats, Ints
+from likewise.arrays import Ints
+from likewise.simeda.family import Setup
+from likewise.simeda.tsp.distances import Matrix, Points
+from likewise.simeda.tsp.memetic.branching import Branching
 from likewise.simeda.tsp.memetic.breeder import Breeder
 from likewise.simeda.tsp.memetic.graph import cities_of, new_graph, nodes_of
 from likewise.simeda.tsp.memetic.landscape import explore
+from likewise.simeda.tsp.migrants import Arrival, Migrant, arrival, inherited_penalties
+from likewise.simeda.tsp.network import Network
 from likewise.streams import new_stream
 
 _POPULATIONS = (8, 16, 32, 64, 128)
@@ -22,61 +25,77 @@ _SEEDED_BROOD = 4
 """A tour from the undirected search leaves so little to gain that a few new tours will do."""
 
 
-class Migrant(NamedTuple):
-    """An island's best tour, with what its legs cost there and that instance's α scale."""
+_SPARE_TRIES = 25_000_000
+"""Until its descents have tried this many moves, in some tenths of a second, a lone instance goes
+on with fresh populations. In a family the islands share that, and get less the more they are."""
 
-    cities: Ints
-    legs: Floats
-    scale: float
+_FEW_CHANGES = 0.25
+"""An island *follows* if it inherits a finished tour in which at most this share of the nodes have
+changed. It mends its parent's brood, adds a few new tours, crosses them all once, and is done."""
+_INHERITED_BROOD, _FOLLOWING_BROOD = 12, 6
+_LISTENING = 2
+"""Generations for which it still waits for migrants: one from either side, in a chain of days."""
+
+_BRANCHED_COSTS = 4_000_000
+"""A branch reads the matrix about once. This many costs a generation take as long as a brood."""
 
 
 class MemeticTsp:
-    """An island that crosses its best tour with repaired migrants and with new local optima.
-
-    >>> places = np.array([0, 3, 1, 4, 2.0])
-    >>> costs = abs(places[:, None] - places)
-    >>> generator = np.random.default_rng(0)
-    >>> MemeticTsp(costs, generator, relative=None, initial=None, should_stop=lambda: False).value
-    8.0
-    """
+    """An island that crosses its best tour with repaired migrants and with new local optima."""
 
     best: Ints
     value: float
+    _emigrant: Migrant
     model = None
 
-    def __init__(
-        self,
-        costs: Floats,
-        generator: np.random.Generator,
-        *,
-        relative: Self | None,
-        initial: Ints | None,
-        should_stop: Callable[[], bool],
-    ) -> None:
-        self._costs, self._generator, self._should_stop = costs, generator, should_stop
+    def __init__(self, network: Network, setup: Setup, *, ascends: bool = True) -> None:
+        self._network, self._setup, self._costs = network, setup, network.matrix()
         self._rank = (math.inf, math.inf)
-        self._arrivals: list[Ints] = []
+        self._arrivals: list[Arrival] = []
         self._seen: deque[Migrant] = deque(maxlen=32)
-        self._broods = self._fruitless = self._restarts = 0
+        self._broods = self._fruitless = self._restarts = self._listening = 0
+        self._brood: deque[Ints] = deque(maxlen=_INHERITED_BROOD)
         self._largest_brood = sys.maxsize
 
-        graph, stream = new_graph(costs), new_stream(generator)
-        penalties, style = None, None
-        if relative is not None:
-            self.receive(relative.emigrants())
-            kin = relative._breeder
-            if self._arrivals and kin.landscape.graph.directed == graph.directed:
-                penalties, style = kin.landscape.graph.penalties, kin.style
-        self._explore = partial(explore, graph, penalties, stream, should_stop)
+        graph = new_graph(self._costs, network.twins, symmetric=isinstance(network.costs, Points))
+        stream = new_stream(setup.generator)
+        penalties, style, should_stop = None, None, setup.should_stop
+        self._branching = Branching(self._costs, should_stop) if graph.directed else None
+        if setup.legacy is not None:
+            self.receive(setup.legacy, setup.places)
+            if self._arrivals and len(setup.legacy.penalties) == 1 + graph.directed:
+                penalties = inherited_penalties(network, setup.legacy, setup.places).ravel()
+                style = setup.legacy.style
+        self._explore = partial(explore, graph, penalties, stream, should_stop, ascends=ascends)
         self._breeder: Breeder = Breeder(self._explore(), style, stream, should_stop)
         self._was_cut_short = should_stop()
 
+        changed = self._arrivals[0].changed.mean() if self._arrivals else 1.0
+        self._is_follower = changed <= _FEW_CHANGES and bool(setup.legacy.brood)
         tours = self._repaired_arrivals() or self._breeder.brood(1)
-        if initial is not None:
-            start = nodes_of(graph, initial)
+        if setup.initial is not None:
+            start = nodes_of(graph, setup.initial)
             tours += [start, self._breeder.improved(start.copy())]
         for tour in tours:
             self._offer(tour)
+        if self._is_follower:
+            self._follow(setup.legacy, setup.places)
+        while setup.legacy is None and setup.heirs and not (self.done or should_stop()):
+            self.step()
+        if self._is_stale or self.bound == self.value:
+            tours = [cities_of(graph, tour) for tour in [*self._brood] or [self._tour]]
+            brood = [(tour, network.legs(tour, np.roll(tour, -1))) for tour in tours]
+            self._emigrant = self._emigrant._replace(brood=brood)
+
+    @property
+    def bound(self) -> float:
+        """Held and Karp's, or that of the open branches."""
+        bound = self._rank[1] - self._breeder.gap if self.value < math.inf else -math.inf
+        if self._branching is not None:
+            bound = max(bound, self._branching.bound)
+        # The margin is for the rounding in the 1-tree's weight.
+        is_near = self.value - bound < 1 - 1e-9 * abs(self.value)
+        return self.value if bound >= self.value or (is_near and self._is_whole) else bound
 
     @property
     def evaluations(self) -> int:
@@ -86,50 +105,80 @@ class MemeticTsp:
     @property
     def done(self) -> bool:
         """Whether the best tour meets the bound, or nothing new has improved it for a while."""
-        return self._breeder.is_optimal or (self._is_stale and not self._arrivals)
+        if self.bound == self.value:
+            return True
+        is_hunting = self.value == math.inf and self._is_branching()
+        may_restart = self._breeder.tries < _SPARE_TRIES / self._setup.count**2
+        may_restart = (may_restart or self.value == math.inf) and self._restarts < len(_POPULATIONS)
+        is_spent = self._is_stale and not may_restart
+        return is_spent and not (self._arrivals or is_hunting or self._listening)
 
     def step(self) -> None:
         """Cross the best tour with the migrants that have arrived and with new tours."""
         breeder = self._breeder
-        if breeder.is_optimal:
+        if self.bound == self.value:
             return
         if self._was_cut_short:
             breeder.landscape = self._explore()
             breeder.follow(self._tour)
-            self._was_cut_short = self._should_stop()
+            self._was_cut_short = self._setup.should_stop()
+        if self._branching is not None and self._is_branching():
+            self._branch(self._branching)
+            if self.bound == self.value or (self._is_stale and self.value == math.inf):
+                return
         if self._broods == 0 and self._is_nearly_symmetric():
             cities = self._best_without_directions()
-            self._arrivals += [cities, cities[::-1].copy()]
+            self._arrivals += [
+                Arrival(way, np.ones(len(way), bool)) for way in (cities, cities[::-1])
+            ]
             self._largest_brood = _SEEDED_BROOD
         tours = self._repaired_arrivals()
-        if not self._is_stale:
-            tours += breeder.brood(min(breeder.style.brood, self._largest_brood))
-            self._broods += 1
+        if self._listening:
+            self._listening -= 1
+        elif not self._is_stale:
+            tours += self._new_brood(min(breeder.style.brood, self._largest_brood))
             self._fruitless += 1
         elif not tours:
             tours.append(breeder.outsider(_POPULATIONS[min(self._restarts, len(_POPULATIONS) - 1)]))
             self._restarts += 1
-        if self._offer(breeder.winner([self._tour, *tours])):
+        if self._offer(breeder.winner([self._tour, *tours])) and not self._is_follower:
             self._fruitless = 0
 
     def emigrants(self) -> Migrant:
         """The best tour so far."""
         return self._emigrant
 
-    def receive(self, migrants: Migrant) -> None:
-        """Keep a new tour for the next step, if most of its legs cost here what they did there."""
-        if any(migrants is seen for seen in self._seen):
-            return
-        self._seen.append(migrants)
-        cities, theirs, scale = migrants
-        ours = self._legs(cities)
-        alike = (theirs - scale / 2 <= ours) & (ours <= theirs + scale / 2)
-        if np.count_nonzero(alike) >= 0.7 * len(cities):
-            self._arrivals.append(cities)
+    def receive(self, migrants: Migrant, places: Ints | None) -> None:
+        """Keep a new tour for the next step, unless it comes from an unrelated instance."""
+        if not any(migrants is seen for seen in self._seen):
+            self._seen.append(migrants)
+            if arrived := arrival(self._network, migrants, places):
+                self._arrivals.append(arrived)
 
     @property
     def _is_stale(self) -> bool:
         return self._fruitless >= self._breeder.style.patience
+
+    @cached_property
+    def _is_whole(self) -> bool:
+        """Whether all costs are, so that no tour lies less than 1 below another."""
+        return self.value % 1 == 0 and np.array_equal(self._costs, np.rint(self._costs))
+
+    def _is_branching(self) -> bool:
+        """Whether branching stands a chance: its bound must not be far below the 1-tree's."""
+        if self._branching is None or not self._branching.can_go_on:
+            return False
+        is_unknown = self.value == math.inf or self._branching.bound == -math.inf
+        return is_unknown or self.value - self._branching.bound <= 2 * self._breeder.gap
+
+    def _branch(self, branching: Branching) -> None:
+        # The first branch alone shows whether more are worth their time.
+        branches = min(100, max(1, _BRANCHED_COSTS // self._costs.size))
+        cities = branching.advance(branches if self._broods else 1, self.value)
+        if cities is not None:
+            tour = nodes_of(self._breeder.landscape.graph, cities)
+            self._offer(tour)
+            self._offer(self._breeder.improved(tour.copy()))
 
     def _is_nearly_symmetric(self) -> bool:
         """Whether directions matter, but the best tour is not much longer backwards."""
@@ -141,9 +190,10 @@ class MemeticTsp:
 
     def _best_without_directions(self) -> Ints:
         """A good tour for the mean of the two directions, where moves may reverse stretches."""
-        costs, should_stop = (self._costs + self._costs.T) / 2, self._should_stop
+        should_stop = self._setup.should_stop
+        network = Network.of(Matrix((self._costs + self._costs.T) / 2))
         island = MemeticTsp(
-            costs, self._generator, relative=None, initial=None, should_stop=should_stop
+            network, Setup(self._setup.generator, should_stop=should_stop, count=sys.maxsize)
         )
         while not (island.done or should_stop()):
             island.step()
@@ -151,23 +201,43 @@ class MemeticTsp:
 
     def _repaired_arrivals(self) -> list[Ints]:
         arrivals, self._arrivals = self._arrivals, []
+        if self._is_follower:
+            return [self._mended(arrived, deeply=True) for arrived in arrivals]
         graph = self._breeder.landscape.graph
-        return [self._breeder.improved(nodes_of(graph, cities)) for cities in arrivals]
+        return [self._breeder.improved(nodes_of(graph, arrived.tour)) for arrived in arrivals]
 
-    def _legs(self, cities: Ints) -> Floats:
-        return self._costs[cities, np.concatenate([cities[1:], cities[:1]])]
+    def _mended(self, arrived: Arrival, *, deeply: bool) -> Ints:
+        graph = self._breeder.landscape.graph
+        changed = np.resize(arrived.changed, len(graph.twins))
+        return self._breeder.mended(nodes_of(graph, arrived.tour), changed, deeply=deeply)
+
+    def _follow(self, legacy: Migrant, places: Ints | None) -> None:
+        for tour, legs in legacy.brood:
+            arrived = arrival(self._network, legacy._replace(tour=tour, legs=legs), places)
+            if arrived and not self._setup.should_stop():
+                self._brood.append(self._mended(arrived, deeply=False))
+        tours = [*self._brood, *self._new_brood(_FOLLOWING_BROOD)]
+        self._offer(self._breeder.winner([self._tour, *tours]))
+        self._fruitless, self._listening = sys.maxsize, _LISTENING
+
+    def _new_brood(self, count: int) -> list[Ints]:
+        tours = self._breeder.brood(count)
+        self._brood += tours
+        self._broods += 1
+        return tours
 
     def _offer(self, tour: Ints) -> bool:
         """Keep a tour if it has fewer forbidden roads than the best, or as many and is shorter."""
         landscape = self._breeder.landscape
         cities = cities_of(landscape.graph, tour)
-        legs = self._legs(cities)
+        legs = self._network.legs(cities, np.roll(cities, -1))
         allowed = legs[legs < np.inf]
         rank = len(legs) - len(allowed), math.fsum(allowed.tolist())
         if rank >= self._rank:
             return False
         self._rank, self._tour = rank, tour
         self.best, self.value = cities, math.inf if rank[0] else rank[1]
-        self._emigrant = Migrant(cities, legs, landscape.scale)
         self._breeder.follow(tour)
+        penalties = landscape.graph.penalties.reshape(-1, len(cities))
+        self._emigrant = Migrant(cities, legs, landscape.scale, penalties, self._breeder.style)
         return True

@@ -8,7 +8,7 @@ import numpy as np
 from likewise.arrays import Floats
 from likewise.simeda.tsp.memetic.ascent import ascend, centred, levelled, sparse_edges
 from likewise.simeda.tsp.memetic.candidates import Candidates, alpha_nearest, alpha_scale
-from likewise.simeda.tsp.memetic.graph import ROUNDING, Graph
+from likewise.simeda.tsp.memetic.graph import ROUNDING, Graph, free_degrees
 from likewise.simeda.tsp.memetic.one_tree import OneTree, minimum_one_tree
 from likewise.simeda.tsp.memetic.sampling import walk
 from likewise.streams import Stream
@@ -35,25 +35,30 @@ class Landscape(NamedTuple):
 
 
 def explore(
-    graph: Graph, inherited: Floats | None, stream: Stream, should_stop: Callable[[], bool]
+    graph: Graph,
+    inherited: Floats | None,
+    stream: Stream,
+    should_stop: Callable[[], bool],
+    *,
+    ascends: bool = True,
 ) -> Landscape:
     """Find good penalties: from nothing, or quickly from those of a similar instance.
 
     Each ascent sees only the candidate edges, so its result is checked against all edges, and the
-    candidates are chosen anew.
+    candidates are chosen anew. Without `ascends`, inherited penalties stay as they are.
     """
     if inherited is None:
         landscape, lengths = _landscape(*_cold_start(graph, should_stop)), _COARSE
     else:
         landscape, lengths = _landscape(*_penalised(graph, inherited)), _WARM
     damping = 1.0
-    for _ in range(_MAX_ASCENTS):
+    for _ in range(_MAX_ASCENTS if ascends else 0):
         if should_stop():
             break
         graph, tree, candidates, scale = landscape
         tour = walk(graph, candidates, stream)
         edges = sparse_edges(graph, candidates, tour)
-        change = ascend(*edges, len(tour), damping * scale * lengths)
+        change = ascend(*edges, np.full(len(tour), damping * scale), lengths)
         raised = _penalised(graph, graph.penalties + change)
         rise = _rise((graph, tree), raised) / (scale * len(tour))
         if rise < 0:
@@ -90,10 +95,11 @@ def _penalised(graph: Graph, penalties: Floats) -> _Penalised:
 def _rise(before: _Penalised, after: _Penalised) -> float:
     """How much higher the bound on the tour's length has become."""
     (old, old_tree), (new, new_tree) = before, after
-    edges_a_node = 1 if new.directed else 2
-    return new_tree.weight - old_tree.weight - edges_a_node * (new.penalties - old.penalties).sum()
+    added = free_degrees(new) * (new.penalties - old.penalties)
+    return new_tree.weight - old_tree.weight - added.sum()
 
 
 def _landscape(graph: Graph, tree: OneTree) -> Landscape:
-    candidates = alpha_nearest(graph, tree, min(_CANDIDATES, len(graph.costs) - 1))
+    others = len(graph.costs) - 1 - int(not graph.directed and graph.twins.max() >= 0)
+    candidates = alpha_nearest(graph, tree, min(_CANDIDATES, others))
     return Landscape(graph, tree, candidates, alpha_scale(graph, candidates))

@@ -7,9 +7,10 @@ import numpy as np
 
 from likewise.arrays import Bools, Floats, Ints
 from likewise.kernels import kernel
-from likewise.simeda.tsp.memetic.graph import FIXED, NODE, ROUNDING, Graph, linked, unsigned, weight
+from likewise.simeda.tsp.memetic.graph import NODE, ROUNDING, Graph, linked, unsigned, weight
 from likewise.simeda.tsp.memetic.moves import Route, find_cuts, make_move, new_route, reconnection
 from likewise.simeda.tsp.memetic.shortlists import Shortlist
+from likewise.simeda.tsp.network import FIXED
 
 _TRIES_A_CALL = 10_000_000
 """Moves tried between two looks at the clock."""
@@ -61,18 +62,20 @@ def descend(
     tour: Ints,
     settled: Ints,
     should_stop: Callable[[], bool],
-) -> None:
-    """Improve `tour` in place. No chain starts by removing an edge of the links `settled`."""
-    queued = np.ones(len(tour), bool)
-    while _work_off(graph, neighbourhood, tour, settled, queued) and not should_stop():
-        pass
+) -> int:
+    """Improve `tour` in place, and count its tries. No chain starts at an edge of `settled`."""
+    queued, tries = np.ones(len(tour), bool), 0
+    while True:
+        tries += _work_off(graph, neighbourhood, tour, settled, queued)
+        if not queued.any() or should_stop():
+            return tries
 
 
 @kernel
 def _work_off(
     graph: Graph, neighbourhood: Neighbourhood, tour: Ints, settled: Ints, queued: Bools
 ) -> int:
-    """Start chains at queued nodes and queue those that they touch. Returns how many still wait."""
+    """Start chains at queued nodes and queue those that they touch. Returns the tries."""
     size, k = len(tour), neighbourhood.k
     route = new_route(graph, tour)
     moves = np.empty((neighbourhood.steps, 2 * k), NODE)
@@ -99,7 +102,7 @@ def _work_off(
                     waiting += 1
             if outcome.touched:
                 break
-    return waiting
+    return tries
 
 
 @kernel(_nrt=False)

@@ -9,7 +9,8 @@ import numpy as np
 
 from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
-from likewise.simeda.tsp.memetic.graph import FIXED, NODE, Graph, unsigned, weigh_row
+from likewise.simeda.tsp.memetic.graph import NODE, Graph, unsigned, weigh_row
+from likewise.simeda.tsp.network import FIXED
 
 
 class OneTree(NamedTuple):

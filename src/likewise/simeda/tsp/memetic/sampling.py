@@ -23,8 +23,8 @@ def walk(graph: Graph, candidates: Candidates, stream: Stream) -> Ints:
         # The free nodes are the rest of the array.
         tour[places[node]], places[tour[place]] = tour[place], places[node]
         tour[place], places[node] = node, place
-        if graph.directed and node < cities:
-            node += cities
+        if graph.twins[node] >= 0 and places[graph.twins[node]] > place:
+            node = graph.twins[node]
             continue
         choice = -1
         for other in candidates.nodes[node]:

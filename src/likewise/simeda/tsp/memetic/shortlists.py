@@ -7,7 +7,8 @@ import numpy as np
 from likewise.arrays import Floats, Ints
 from likewise.kernels import kernel
 from likewise.simeda.tsp.memetic.candidates import Candidates, insert
-from likewise.simeda.tsp.memetic.graph import FIXED, NODE, Graph, edge_weights, weight
+from likewise.simeda.tsp.memetic.graph import NODE, Graph, edge_weights, weight
+from likewise.simeda.tsp.network import FIXED
 
 _PORTAL_EDGES = 6
 _MAX_HEAVY_EDGES = 200

@@ -7,6 +7,7 @@ import numpy as np
 from likewise.arrays import Array, Floats, Ints
 from likewise.kernels import kernel
 from likewise.simeda.pbil.island import RankingProblem
+from likewise.simeda.tsp.network import FIXED
 from likewise.simeda.tsp.successors.sampling import sample_tours
 from likewise.simeda.tsp.successors.two_opt import nearest_cities, two_opt
 
@@ -17,15 +18,19 @@ class Roads:
 
     given: Floats
     costs: Floats
-    """A forbidden road costs more here than any detour, so that tours with fewer rank higher."""
+    """A forbidden road costs more here than any detour, and a fixed one saves more than any other
+    road. So tours rank by how well they keep to the rules, and then by length."""
     nearest: Ints
     symmetric: bool
+    fixed: int
+    """How many roads are."""
 
     def __init__(self, given: Floats) -> None:
         self.given = self.costs = given
-        if not (allowed := np.isfinite(given)).all():
-            penalty = 2 * len(given) * np.abs(given[allowed]).max() or 1.0
-            self.costs = np.where(allowed, given, penalty)
+        self.fixed = int(np.count_nonzero(given == FIXED)) // 2
+        if not (plain := np.isfinite(given)).all():
+            penalty = 2 * len(given) * np.abs(given[plain]).max() or 1.0
+            self.costs = np.nan_to_num(given, posinf=penalty, neginf=-3 * penalty)
         self.nearest = nearest_cities(self.costs)
         self.symmetric = np.array_equal(given, given.T)
 
@@ -36,7 +41,7 @@ class Tsp(RankingProblem):
     maximize = False
 
     def initial_model(self, instance: Roads) -> Floats:
-        allowed = np.isfinite(instance.given) & ~np.eye(len(instance.given), dtype=bool)
+        allowed = (instance.given < np.inf) & ~np.eye(len(instance.given), dtype=bool)
         return allowed / (len(allowed) - 1)
 
     def sample(self, model: Floats, count: int, generator: np.random.Generator) -> Array:
@@ -46,8 +51,12 @@ class Tsp(RankingProblem):
         return tour_lengths(instance.costs, solutions)
 
     def reported(self, instance: Roads, solution: Array) -> float:
-        """A tour over a forbidden road is infinite, though `evaluate` ranks it."""
-        return float(tour_lengths(instance.given, solution[None])[0])
+        """A tour that breaks a rule is infinite, though `evaluate` ranks it."""
+        if not instance.fixed:
+            return float(tour_lengths(instance.given, solution[None])[0])
+        legs = instance.given[solution, np.roll(solution, -1)]
+        free = legs[legs > FIXED]
+        return float(free.sum()) if len(free) + instance.fixed == len(legs) else np.inf
 
     def encode(self, solution: Array) -> Array:
         successors = np.zeros((len(solution), len(solution)), bool)

@@ -1,6 +1,6 @@
 """One-flip tabu search for Max-Cut.
 
-The best allowed move is the maximum of the vertices' keys (keys.py), which a dense graph finds in
+The best allowed move is the maximum of the vertices' keys (keys.py), which is found in
 the same vectorised pass that updates them.
 """
 
@@ -10,8 +10,8 @@ import numpy as np
 
 from likewise.arrays import Array, Ints
 from likewise.kernels import kernel
-from likewise.simeda.maxcut.graph import LANES, RoundedGraph, aligned_zeros, padded
-from likewise.simeda.maxcut.keys import JITTER, gain_of, new_key, tabu_mark, vertex_of
+from likewise.simeda.maxcut.dense.graph import LANES, RoundedGraph, aligned_zeros, padded
+from likewise.simeda.maxcut.dense.keys import JITTER, gain_of, new_key, tabu_mark, vertex_of
 from likewise.streams import Stream, random_bits
 
 STATE = np.dtype(
@@ -31,8 +31,6 @@ class Walk(NamedTuple):
     jitter: Ints
     held: Ints
     """The tabu vertices: a queue of `tenure` places, then a bag that they leave by lot."""
-    bounds: Ints
-    """In a sparse graph, no key in a block of vertices is above that block's bound."""
     trail: Ints
     """The first flips since the best cut."""
 
@@ -47,7 +45,6 @@ def new_walk(graph: RoundedGraph) -> Walk:
         work=aligned_zeros((3, padded(graph.size) + LANES), key_type),
         jitter=np.zeros(graph.size, np.int8),
         held=np.zeros(graph.size, np.uint32),
-        bounds=np.zeros((padded(graph.size) >> _block_bits(graph.index_bits)) + 1, key_type),
         trail=np.zeros(graph.size // 16 + 1, np.uint32),
     )
 
@@ -55,20 +52,16 @@ def new_walk(graph: RoundedGraph) -> Walk:
 @kernel
 def start(graph: RoundedGraph, walk: Walk, tenure: int, stream: Stream) -> None:
     """Begin at `walk.cut`. 3 × `tenure` vertices, which must not be all, will be tabu at a time."""
-    size, rows, starts, neighbours, weights, index_bits = graph
-    cut, states, work, jitter, held, bounds, _ = walk
+    size, rows, index_bits = graph
+    cut, states, work, jitter, held, _ = walk
     state, keys = states[0], work[0]
     width, lowest = len(keys) - LANES, -2 * tabu_mark(work.itemsize)
     for j in range(width):
         keys[j] = 0
     for i in range(size):
         sign = np.int16(2 * cut[i] - 1)
-        if len(rows):
-            for j in range(width):
-                keys[j] += sign * rows[i, j]
-        else:
-            for edge in range(starts[i], starts[i + 1]):
-                keys[neighbours[edge]] += sign * weights[edge]
+        for j in range(width):
+            keys[j] += sign * rows[i, j]
 
     score, top = 0, lowest
     for j in range(size):
@@ -81,11 +74,6 @@ def start(graph: RoundedGraph, walk: Walk, tenure: int, stream: Stream) -> None:
         work[1, j], work[2, j] = 2 * spin << index_bits, -2 * spin << index_bits
     for j in range(size, width):
         keys[j] = lowest
-    for block in range(len(bounds)):
-        bounds[block] = lowest
-    for j in range(0 if len(rows) else size):
-        block = j >> _block_bits(index_bits)
-        bounds[block] = max(bounds[block], keys[j])
     for place in range(3 * tenure):
         held[place] = width
     state["score"] = state["best"] = score
@@ -95,12 +83,12 @@ def start(graph: RoundedGraph, walk: Walk, tenure: int, stream: Stream) -> None:
 @kernel
 def advance(graph: RoundedGraph, walk: Walk, moves: int, stream: Stream) -> None:
     """Flip the best vertex that is not tabu, `moves` times."""
-    size, rows, starts, neighbours, weights, index_bits = graph
-    cut, states, work, jitter, held, bounds, trail = walk
+    size, rows, index_bits = graph
+    cut, states, work, jitter, held, trail = walk
     state, keys, key_type = states[0], work[0], work.dtype.type
     score, best, top, tenure = state["score"], state["best"], state["top"], state["tenure"]
     turn, trailed = state["turn"], state["trailed"]
-    width, mark, block_bits = len(keys) - LANES, tabu_mark(work.itemsize), _block_bits(index_bits)
+    width, mark = len(keys) - LANES, tabu_mark(work.itemsize)
 
     for move in range(moves):
         vertex = np.uint32(vertex_of(top, index_bits))
@@ -123,31 +111,12 @@ def advance(graph: RoundedGraph, walk: Walk, moves: int, stream: Stream) -> None
         side = np.uint64(1 + (work[1, vertex] > 0))
         work[1, vertex], work[2, vertex] = work[2, vertex], work[1, vertex]
 
-        if len(rows):
-            highest = key_type(-2 * mark)
-            for j in range(width):
-                key = key_type(work[0, j] + work[side, j] * rows[vertex, j])
-                work[0, j] = key
-                highest = max(highest, key)
-            top = np.int64(highest)
-        else:
-            if freed < size:
-                bounds[freed >> block_bits] = max(bounds[freed >> block_bits], keys[freed])
-            for edge in range(np.uint64(starts[vertex]), np.uint64(starts[vertex + 1])):
-                other = neighbours[edge]
-                keys[other] += work[side, other] * weights[edge]
-                home = np.uint64(other >> block_bits)
-                bounds[home] = max(bounds[home], keys[other])
-            # Tighten the highest bound until it is a key that some vertex has.
-            while keys[np.uint64(vertex_of(top, index_bits))] != top:
-                first = vertex_of(top, index_bits) >> block_bits << block_bits
-                highest = key_type(-2 * mark)
-                for j in range(np.uint64(first), np.uint64(min(first + (1 << block_bits), width))):
-                    highest = max(highest, keys[j])
-                bounds[first >> block_bits] = highest
-                for block in range(len(bounds)):
-                    highest = max(highest, bounds[block])
-                top = np.int64(highest)
+        highest = key_type(-2 * mark)
+        for j in range(width):
+            key = key_type(work[0, j] + work[side, j] * rows[vertex, j])
+            work[0, j] = key
+            highest = max(highest, key)
+        top = int(highest)
 
         # A climb is written down once, at its peak.
         if score > best and (gain_of(top, index_bits) < JITTER or move == moves - 1):
@@ -165,8 +134,3 @@ def advance(graph: RoundedGraph, walk: Walk, moves: int, stream: Stream) -> None
         turn,
         trailed,
     )
-
-
-@kernel
-def _block_bits(index_bits: int) -> int:
-    return max(5, index_bits // 2)

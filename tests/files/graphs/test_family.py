@@ -1,16 +1,19 @@
 import csv
 import gzip
 import random
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from likewise.files.graphs.edges import parse_edges
-from likewise.files.graphs.instances import read_instances
+from likewise.files.graphs.edges import parse_edges, parse_terms
+from likewise.files.graphs.family import read_instances
 from likewise.files.graphs.tsplib import parse_tsplib, read_tour, write_tour
 from likewise.simeda.problems import PROBLEMS
+from likewise.simeda.tsp.distances import located
+from likewise.simeda.tsp.network import Network
 
 COSTS = np.array([[0, 3, 4, 9], [3, 0, 5, 7], [4, 5, 0, 2.5], [9, 7, 2.5, 0]])
 POINTS = "NAME: p\nTYPE: TSP\nDIMENSION: 2\nEDGE_WEIGHT_TYPE: {}\nNODE_COORD_SECTION\n{}\nEOF\n"
@@ -23,7 +26,18 @@ SQUARE = POINTS.format("EUC_2D", "1 0 0\n2 3 4")
 
 def read_one(problem, path):
     (instance,) = read_instances(PROBLEMS[problem].notation, [path])
-    return instance
+    return with_matrix(instance)
+
+
+def with_matrix(instance):
+    if instance.points is None:
+        return instance
+    return replace(instance, matrix=Network.of(located(instance.points, instance.metric)).matrix())
+
+
+def parsed(text):
+    instance = with_matrix(parse_tsplib("", text))
+    return instance.matrix, instance.drawing
 
 
 def test_published_solutions_have_their_published_values(reference_data):
@@ -58,13 +72,13 @@ def test_every_triangular_format_in_wrapped_rows(half, diagonal, order):
     cells = [(i, j) if order == "ROW" else (j, i) for i, j in product(range(4), repeat=2)]
     cells = [(i, j) for i, j in cells if (i == j and diagonal) or (i < j, i > j)[half == "LOWER"]]
     numbers = "".join(f"{COSTS[cell]}" + " \n"[k % 5 == 4] for k, cell in enumerate(cells))
-    costs, points = parse_tsplib(EXPLICIT.format(f"{half}{diagonal}_{order}", numbers))
+    costs, points = parsed(EXPLICIT.format(f"{half}{diagonal}_{order}", numbers))
     assert costs.tolist() == COSTS.tolist()
     assert points is None
 
 
 def test_a_full_matrix_keeps_its_directions():
-    costs, _ = parse_tsplib(EXPLICIT.format("FULL_MATRIX", " ".join(map(str, range(16)))))
+    costs, _ = parsed(EXPLICIT.format("FULL_MATRIX", " ".join(map(str, range(16)))))
     assert (costs[0, 1], costs[1, 0], costs[1, 1]) == (1, 4, 0)
 
 
@@ -84,11 +98,11 @@ def test_a_full_matrix_keeps_its_directions():
     ],
 )
 def test_distance_functions(kind, points, distance):
-    assert parse_tsplib(POINTS.format(kind, points))[0].tolist() == [[0, distance], [distance, 0]]
+    assert parsed(POINTS.format(kind, points))[0].tolist() == [[0, distance], [distance, 0]]
 
 
 def test_cities_are_ordered_by_their_numbers():
-    assert parse_tsplib(POINTS.format("EUC_2D", "2 3 4\n1 0 0"))[1].tolist() == [[0, 0], [3, 4]]
+    assert parsed(POINTS.format("EUC_2D", "2 3 4\n1 0 0"))[1].tolist() == [[0, 0], [3, 4]]
 
 
 def test_tsplib_as_windows_saves_it_and_gzipped(tmp_path):
@@ -103,8 +117,12 @@ def test_tsplib_as_windows_saves_it_and_gzipped(tmp_path):
     [
         ("EUC_2D", "XRAY1", "EDGE_WEIGHT_TYPE XRAY1 is not supported"),
         ("TYPE: TSP", "TYPE: HCP", "TYPE HCP is not supported"),
-        ("EOF", "FIXED_EDGES_SECTION\n1 2\n-1", "FIXED_EDGES_SECTION on line 8 is not supported"),
-        ("DIMENSION: 2", "DIMENSION: 2000000000", "past the limit of 20,000"),
+        ("EOF", "FIXED_EDGES_SECTION\n1 3\n-1", "pairs of cities from 1 to 2"),
+        ("EOF", "DEMAND_SECTION\n1 2", "DEMAND_SECTION on line 8 is not supported"),
+        ("2 3 4", "2 0.3 0.4", "rounds distances to whole numbers.* only 0.5 apart.* table"),
+        ("EUC_2D\nNODE_COORD_SECTION\n1 0 0", "GEO\nNODE_COORD_SECTION\n1 52.517 0", "decimal"),
+        ("EUC_2D\nNODE_COORD_SECTION\n1 0 0", "GEO\nNODE_COORD_SECTION\n1 48.86 0", "decimal"),
+        ("DIMENSION: 2", "DIMENSION: 2000000000", "past the limit of 2,000,000"),
         ("DIMENSION: 2", "DIMENSION: 20000", "has 6 numbers where 60,000 are due"),
         ("DIMENSION: 2", "", "DIMENSION is missing"),
         ("2 3 4", "2 3 x", "line 7 is not all numbers"),
@@ -114,7 +132,7 @@ def test_tsplib_as_windows_saves_it_and_gzipped(tmp_path):
 )
 def test_bad_tsplib_is_named(old, new, message):
     with pytest.raises(ValueError, match=message):
-        parse_tsplib(SQUARE.replace(old, new))
+        parsed(SQUARE.replace(old, new))
 
 
 def test_a_tour_survives_writing_and_a_broken_one_is_refused(tmp_path):
@@ -128,7 +146,7 @@ def test_a_tour_survives_writing_and_a_broken_one_is_refused(tmp_path):
 
 
 def test_edge_lists_are_symmetric_and_without_loops():
-    matrix = parse_edges("# remark\n3 3 \n2 1 -0.5\n\n2 3\n3 3 8\n")
+    matrix = parse_edges("# remark\n3 3 \n2 1 -0.5\n\n2 3\n3 3 0\n")
     assert matrix.toarray().tolist() == [[0, -0.5, 0], [-0.5, 0, 1], [0, 1, 0]]
 
 
@@ -139,6 +157,7 @@ def test_edge_lists_are_symmetric_and_without_loops():
         ("3 2\n1 2 1\n", "declares 2 edges, but 1 follow"),
         ("3 1\n0 2 1\n", "line 2 has a vertex outside 1 to 3"),
         ("3 2\n1 2 1\n2 1 1\n", "line 3 repeats an edge"),
+        ("3 1\n2 2 -1\n", "line 2 is a loop.* solve it as qubo"),
         ("3 1\n1 2 nan\n", "not finite"),
         ("3 1\n1 2 3 4\n", "line 2 is not 'from to weight'"),
         ("99999999999 1\n1 2 1\n", "past the limit"),
@@ -165,6 +184,17 @@ def test_a_matrix_as_a_spreadsheet_saves_it(tmp_path):
     assert read_one("tsp", tmp_path / "m.csv").matrix.tolist() == [[0, 1250], [-2.5, 0]]
 
 
+def test_rows_of_a_matrix_are_matched_to_its_columns_by_name(tmp_path):
+    (tmp_path / "m.csv").write_text(",a,b\nb,2,\na,,1\n")
+    instance = read_one("tsp", tmp_path / "m.csv")
+    assert (instance.matrix.tolist(), instance.names) == ([[0, 1], [2, 0]], ["a", "b"])
+
+
+def test_terms_count_once_from_1_or_in_qbsolv_from_0():
+    for text in ("2 3\n1 1 -1\n1 2 3\n2 1 1\n", "c x\np qubo 0 2 1 2\n0 0 -1\n0 1 3\n1 0 1\n"):
+        assert parse_terms(text).toarray().tolist() == [[-1, 3], [1, 0]]
+
+
 def test_a_first_row_that_counts_up_is_still_costs(tmp_path):
     (tmp_path / "m.csv").write_text("0,1,2\n1,0,inf\n2,1,0\n")
     costs = read_one("tsp", tmp_path / "m.csv").matrix
@@ -177,7 +207,7 @@ def test_a_first_row_that_counts_up_is_still_costs(tmp_path):
         ("0,5,2\n5,0,3\n", "not square"),
         ("0,5,2\n,0,3\n2,3,0\n", "line 2 has '' where a number is due"),
         ("0;950\n1.250;0\n", "decimals or thousands"),
-        (",a,b\nb,0,1\na,1,0\n", "line 2 must start with 'a'"),
+        (",a,b\nc,0,1\na,1,0\n", "line 2 starts with 'c', which has no column"),
     ],
 )
 def test_bad_csv_matrices_are_named(tmp_path, text, message):
@@ -224,8 +254,8 @@ def mutated(text, rng):
 @pytest.mark.parametrize(
     ("parse", "text"),
     [
-        (lambda text: parse_tsplib(text)[0], SQUARE.replace("EUC_2D", "GEO")),
-        (lambda text: parse_tsplib(text)[0], EXPLICIT.format("UPPER_ROW", "1 2 3\n4 5\n6")),
+        (lambda text: parsed(text)[0], SQUARE.replace("EUC_2D", "GEO")),
+        (lambda text: parsed(text)[0], EXPLICIT.format("UPPER_ROW", "1 2 3\n4 5\n6")),
         (lambda text: parse_edges(text).toarray(), "4 3\n1 2 1\n2 3 -2\n1 4 0.5\n"),
     ],
 )

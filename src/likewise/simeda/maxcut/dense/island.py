@@ -7,9 +7,9 @@ import numpy as np
 from likewise.arrays import Array, Bools, Ints
 from likewise.kernels import kernel
 from likewise.simeda.family import Setup
-from likewise.simeda.maxcut.graph import RoundedGraph
-from likewise.simeda.maxcut.island import CutIsland, persistence
-from likewise.simeda.maxcut.tabu import Walk, advance, new_walk, start
+from likewise.simeda.maxcut.dense.graph import RoundedGraph
+from likewise.simeda.maxcut.dense.tabu import Walk, advance, new_walk, start
+from likewise.simeda.maxcut.island import CutIsland, Migrants, persistence
 from likewise.streams import Stream, below, random_bits
 
 _ELITES = 14
@@ -37,7 +37,8 @@ class DenseIsland(CutIsland):
     """A small, diverse elite. When it is stuck, it is replaced and the tabu tenure changes."""
 
     def __init__(self, weights: Any, graph: RoundedGraph, setup: Setup) -> None:
-        super().__init__(weights, graph, setup)
+        super().__init__(weights, setup)
+        self._graph = graph
         self._walk = new_walk(graph)
         self._elites = np.zeros((_ELITES, graph.size), np.int8)
         self._scores = np.full(_ELITES, _VACANT)
@@ -61,10 +62,10 @@ class DenseIsland(CutIsland):
             self._offer(self._elites[leader])
         self.done = self._idle >= self._patience
 
-    def emigrants(self) -> Array:
+    def emigrants(self) -> Migrants:
         """The best elites. A neighbour's optimum often lies in one of the lesser valleys."""
         ranking = (-self._scores).argsort(kind="stable")[:_EMIGRANTS]
-        return self._elites[ranking[self._scores[ranking] != _VACANT]]
+        return Migrants(self._elites[ranking[self._scores[ranking] != _VACANT]])
 
     def _search(self) -> None:
         graph, size = self._graph, self._graph.size

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from likewise.arrays import Array, Floats, Ints
 from likewise.kernels import kernel
-from likewise.simeda.maxcut.keys import gain_room
+from likewise.simeda.maxcut.dense.keys import gain_room
 from likewise.simeda.similarity import spread_places
 
 LANES = 64
@@ -19,67 +19,37 @@ _SAMPLE = 64
 
 
 class RoundedGraph(NamedTuple):
-    """Either `rows` or the CSR arrays hold the weights. The other is empty."""
-
     size: int
     rows: Ints
-    starts: Ints
-    neighbours: Ints
-    weights: Ints
     index_bits: int
     """The bits of a key that name its vertex (keys.py)."""
 
 
-def rounded_graph(weights: Any) -> RoundedGraph:
-    """Scale the weights as far as no key can overflow, and round them.
+def rounded_graph(weights: Any) -> RoundedGraph | None:
+    """Scale the weights as far as no key can overflow, and round them. None for a sparse graph.
 
-    Dense weights get 16 bits, with 32-bit keys. If that would blur them, and in a sparse graph,
-    weights and keys get 64 bits, which is nearly as fine as the floats themselves.
+    Weights get 16 bits, with 32-bit keys. If that would blur them, both get 64 bits, which is
+    nearly as fine as the floats themselves.
     """
     size = weights.shape[0]
-    if not sparse.issparse(weights):
-        return _dense_graph(weights)
-    if weights.nnz >= _SPARSE_BELOW * size * size:
-        return _dense_graph(weights.toarray())
-    return sparse_graph(weights)
-
-
-def sparse_graph(weights: Any) -> RoundedGraph:
-    """Round a CSR matrix and keep it sparse."""
-    size = weights.shape[0]
-    index_bits = (padded(size) - 1).bit_length()
-    scale = _scale(_wide_room(index_bits), abs(weights).sum(axis=1).max())
-    return RoundedGraph(
-        size,
-        np.empty((0, 0), np.int64),
-        weights.indptr.astype(np.int64),
-        weights.indices.astype(np.uint32),
-        np.rint(weights.data * scale).astype(np.int64),
-        index_bits,
-    )
-
-
-def _dense_graph(weights: Floats) -> RoundedGraph:
-    size = len(weights)
+    if sparse.issparse(weights):
+        if weights.nnz < _SPARSE_BELOW * size * size:
+            return None
+        weights = weights.toarray()
     index_bits = (padded(size) - 1).bit_length()
     edges, largest, reach = _survey(weights)
     if edges < _SPARSE_BELOW * size * size:
-        return sparse_graph(sparse.csr_array(weights))
+        return None
     # Rounding may add up to 1 to each weight of a row, and LANES is more than the jitter.
     scale = min(_scale(gain_room(4, index_bits) - size - LANES, reach), _scale(2**15 - 1, largest))
     weight_type: type = np.int16
     if _blurs(weights, scale):
-        scale = _scale(_wide_room(index_bits), reach)
+        # Half the room is ample for rounding and jitter.
+        scale = _scale(gain_room(8, index_bits) // 2, reach)
         weight_type = np.int64
     rows = aligned_zeros((size, padded(size)), weight_type)
     _round_into(rows, weights, scale)
-    none = np.empty(0, np.int64)
-    return RoundedGraph(size, rows, none, np.empty(0, np.uint32), none, index_bits)
-
-
-def _wide_room(index_bits: int) -> int:
-    """Half the room of a 64-bit key. The other half is ample for rounding and jitter."""
-    return gain_room(8, index_bits) // 2
+    return RoundedGraph(size, rows, index_bits)
 
 
 def _scale(room: float, magnitude: float) -> float:

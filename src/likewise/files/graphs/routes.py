@@ -1,0 +1,41 @@
+"""The stops in the order of their routes, as one hands them to a driver."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from likewise.arrays import Floats, Ints
+from likewise.files.graphs.instance import Instance
+from likewise.files.names import distinct_names
+
+_FORMULA = r"[=@\t\r]|[+-](?![\d.,]+$)"
+"""The start of a cell that a spreadsheet would run."""
+
+
+def write_routes(
+    path: Path, family: Sequence[Instance], routes: Sequence[Ints], legs: Sequence[Floats]
+) -> None:
+    """Each stop's row in the order of its route, with the distance to the next."""
+    tables = []
+    for instance, route, onward in zip(family, routes, legs, strict=True):
+        rows = instance.rows
+        if rows is None:
+            rows = pd.DataFrame({"stop": instance.names or np.arange(1, len(route) + 1)})
+        unit = "km_to_next" if instance.metric == "haversine" else "to_next"
+        added = {"instance": instance.name, "order": np.arange(1, len(route) + 1)}
+        parts = [pd.DataFrame(added), rows.iloc[route].reset_index(drop=True), pd.Series(onward)]
+        names = distinct_names([*added, unit, *rows])
+        tables.append(pd.concat(parts, axis=1).set_axis([*names[:2], *names[3:], unit], axis=1))
+    table = pd.concat(tables).apply(_as_text)
+    table.columns = _as_text(table.columns.to_series())
+    # Excel takes a file without a byte order mark for the local code page.
+    table.to_csv(path, index=False, encoding="utf-8-sig", float_format="%.12g")
+
+
+def _as_text(cells: pd.Series) -> pd.Series:
+    if pd.api.types.is_numeric_dtype(cells):
+        return cells
+    text = cells.astype("string")
+    return text.mask(text.str.match(_FORMULA, na=False), "'" + text)

@@ -1,0 +1,1 @@
+"""The search on a dense graph: tabu search from crossed elite cuts."""

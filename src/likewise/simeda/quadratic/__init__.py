@@ -1,0 +1,1 @@
+"""QUBO and Ising models, solved as cuts of a graph with one more vertex."""

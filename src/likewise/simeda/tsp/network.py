@@ -1,0 +1,75 @@
+"""What an island searches: a round trip through nodes, some of them tied in pairs.
+
+An open route is a round trip through `NOWHERE`. A path of fixed edges shrinks to its two ends,
+which become twins. With one-way costs it shrinks to one node, entered and left at different cities.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from likewise.arrays import Floats, Ints
+from likewise.simeda.tsp.distances import Matrix, Points
+
+NOWHERE = -1
+"""The city that costs nothing to reach or to leave. It is node 0, if it is a node at all."""
+
+FIXED = -np.inf
+"""The cost of an edge that must stay. Removing it would lose more than any move gains."""
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    costs: Matrix | Points
+    """Between cities."""
+    arrivals: Ints
+    departures: Ints
+    """The cities at which a tour enters and leaves each node."""
+    twins: Ints
+    """The node that each must be next to, or -1."""
+
+    @classmethod
+    def of(cls, costs: Matrix | Points) -> "Network":
+        """With a node for each city."""
+        cities = np.arange(len(costs[0]))
+        return cls(costs, cities, cities, np.full(len(cities), -1))
+
+    def __len__(self) -> int:
+        return len(self.twins)
+
+    def legs(self, tails: Ints, heads: Ints) -> Floats:
+        """The cost from each tail to its head. It is 0 between twins."""
+        starts, ends = self.departures[tails], self.arrivals[heads]
+        is_free = (starts == NOWHERE) | (ends == NOWHERE) | (self.twins[tails] == heads)
+        return np.where(is_free, 0.0, self.costs.legs(starts, ends))
+
+    def matrix(self) -> Floats:
+        """All costs, with `FIXED` between twins. It may be the user's own array."""
+        cities, tied = np.arange(len(self.costs[0])), np.flatnonzero(self.twins >= 0)
+        is_plain = all(np.array_equal(own, cities) for own in (self.arrivals, self.departures))
+        if isinstance(self.costs, Matrix) and is_plain and not len(tied):
+            return self.costs.costs
+        matrix = self.costs.table(self.departures, self.arrivals)
+        matrix[self.departures == NOWHERE] = matrix[:, self.arrivals == NOWHERE] = 0
+        np.fill_diagonal(matrix, 0)
+        matrix[tied, self.twins[tied]] = FIXED
+        return matrix
+
+    def mended(self, nodes: Ints) -> Ints:
+        """A tour that keeps the order of some nodes, and passes over any -1 among them.
+
+        Each missing node follows the nearest that is there, and twins are brought together.
+        """
+        tour = nodes[nodes >= 0]
+        ranks = np.full(len(self), -1.0)
+        ranks[tour] = np.arange(len(tour))
+        missing, hosts = np.flatnonzero(ranks < 0), tour[self.departures[tour] != NOWHERE]
+        if len(missing) and len(hosts):
+            nearest = self.costs.nearest(self.arrivals[missing], self.departures[hosts])
+            ranks[missing] = ranks[hosts[nearest]] + 0.5
+        tour = ranks.argsort(kind="stable")
+        ranks[tour] = np.arange(len(tour))
+        tied = np.flatnonzero(self.twins > np.arange(len(self)))
+        parted = tied[~np.isin(abs(ranks[tied] - ranks[self.twins[tied]]), (1, len(self) - 1))]
+        ranks[self.twins[parted]] = ranks[parted] + 0.5
+        return ranks.argsort(kind="stable")
