@@ -16,19 +16,12 @@ import numpy as np
 from dwave.samplers import SimulatedAnnealingSampler
 from scipy import sparse
 
-from likewise import Interrupted, solve
-from likewise.files.graphs.instances import read_instances
+from likewise import solve
+from likewise.files.graphs.family import read_instances
 
 
 def ten_seconds(weights, published):
-    def stop_when_reached(progress):
-        if progress.values[0] >= published:
-            raise KeyboardInterrupt
-
-    try:
-        return solve("maxcut", weights, cpu_limit=10, progress=stop_when_reached, random_state=0)
-    except Interrupted as stop:
-        return stop.result
+    return solve("maxcut", weights, cpu_limit=10, target=published, random_state=0)
 
 
 def annealing(weights):

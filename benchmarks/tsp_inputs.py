@@ -5,12 +5,20 @@ import time
 import numpy as np
 from elkai import _elkai
 
-from likewise import similar_instances
+from likewise import Cities, similar_instances
 
 LKH_SETTINGS = """RUNS = 1
 MAX_TRIALS = 50
 INITIAL_PERIOD = 30
 ASCENT_CANDIDATES = 10
+PROBLEM_FILE = :stdin:
+"""
+
+
+LKH_LARGE_SETTINGS = """RUNS = 1
+MAX_TRIALS = 30
+CANDIDATE_SET_TYPE = POPMUSIC
+INITIAL_PERIOD = 100
 PROBLEM_FILE = :stdin:
 """
 
@@ -85,3 +93,40 @@ def run_lkh(costs):
     tour = np.array(_elkai.solve_problem(LKH_SETTINGS, problem)) - 1
     seconds = time.process_time() - start
     return costs[tour, np.roll(tour, -1)].sum(), seconds
+
+
+def uniform_points(size, seed):
+    """Whole coordinates in a square of side 10⁶."""
+    return np.random.default_rng(seed).integers(10**6, size=(size, 2)).astype(float)
+
+
+def clustered_points(size, seed):
+    """Normal clusters of about 100 points, as in the DIMACS challenge."""
+    generator = np.random.default_rng(seed)
+    centres = generator.uniform(0, 10**6, (size // 100, 2))
+    homes = centres[generator.integers(len(centres), size=size)]
+    return np.rint(generator.normal(homes, 10**6 / np.sqrt(size)))
+
+
+def daily_rounds(size, days, replaced, seed):
+    """Named stops, half of them in towns. Each day, a share of them gives way to new ones."""
+    generator, fresh = np.random.default_rng(seed), round(replaced * size)
+    places = generator.random((size + days * fresh, 2))
+    towns = generator.uniform(0.1, 0.9, (8, 2))[generator.integers(8, size=len(places[::2]))]
+    places[::2] = generator.normal(towns, 0.05)
+    names, rounds = np.arange(size), []
+    for day in range(days):
+        rounds.append(Cities(places[names], names=names))
+        kept = generator.permutation(names)[fresh:]
+        names = np.append(kept, size + day * fresh + np.arange(fresh))
+    return rounds
+
+
+def run_lkh_on_points(points, metric="EUC_2D"):
+    """LKH's tour with POPMUSIC candidates, and its CPU seconds."""
+    problem = (
+        f"TYPE : TSP\nDIMENSION : {len(points)}\nEDGE_WEIGHT_TYPE : {metric}\nNODE_COORD_SECTION\n"
+    ) + "".join(f"{city} {x} {y}\n" for city, (x, y) in enumerate(points.tolist(), 1))
+    start = time.process_time()
+    tour = np.array(_elkai.solve_problem(LKH_LARGE_SETTINGS, problem)) - 1
+    return tour, time.process_time() - start

@@ -1,0 +1,63 @@
+"""What migration earns on real kinds of family, one thread each. Tuning used seeds 0 and 1.
+
+python benchmarks/solve_migration.py [tsp] [ising]
+"""
+
+import sys
+import time
+from functools import partial
+
+import numpy as np
+from maxcut_inputs import FAMILIES
+from tsp_inputs import daily_rounds
+
+from likewise import solve
+
+SEEDS = (7000, 7001)
+KINDS = {
+    "tsp": {
+        f"rounds, {share:.0%} replaced": partial(daily_rounds, 1000, 20, share)
+        for share in (0.02, 0.05, 0.2, 1)
+    },
+    "ising": FAMILIES,
+}
+
+
+def course(problem, family, migration):
+    """The mean value and the CPU seconds after each generation."""
+    steps, start = [], time.process_time()
+
+    def note(step):
+        steps.append((step.values.mean(), time.process_time() - start))
+
+    solve(problem, family, migration=migration, progress=note, random_state=0)
+    return np.array(steps)
+
+
+def compare(problem, family):
+    alone, together = (course(problem, family, migration) for migration in ("none", "auto"))
+    final = alone[-1, 0]
+    close = [
+        steps[steps[:, 0] <= final + 2e-4 * abs(final), 1].min(initial=np.inf)
+        for steps in (alone, together)
+    ]
+    return alone[-1, 1], together[-1, 1], (together[-1, 0] - final) / abs(final), *close
+
+
+def main(problems):
+    print("| Family | Without, s | With, s | Speed-up | Excess | To 0.02%: without | With |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for problem in problems:
+        solve(problem, next(iter(KINDS[problem].values()))(0)[:3])  # Loads the kernels.
+        for name, make in KINDS[problem].items():
+            rows = [compare(problem, make(seed)) for seed in SEEDS]
+            alone, together, excess, *close = np.mean(rows, axis=0)
+            print(
+                f"| {name} | {alone:.2f} | {together:.2f} | {alone / together:.1f}× | {excess:+.3%} "
+                f"| {close[0]:.2f} | {close[1]:.2f} |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or KINDS)
