@@ -53,8 +53,8 @@ def main(problems):
             rows = [compare(problem, make(seed)) for seed in SEEDS]
             alone, together, excess, *close = np.mean(rows, axis=0)
             print(
-                f"| {name} | {alone:.2f} | {together:.2f} | {alone / together:.1f}× | {excess:+.3%} "
-                f"| {close[0]:.2f} | {close[1]:.2f} |",
+                f"| {name} | {alone:.2f} | {together:.2f} | {alone / together:.1f}× "
+                f"| {excess:+.3%} | {close[0]:.2f} | {close[1]:.2f} |",
                 flush=True,
             )
 

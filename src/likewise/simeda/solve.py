@@ -90,6 +90,8 @@ def solve(
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be callable, not {progress!r}")
 
+    # Importing a problem's search is no part of its budget.
+    kind = PROBLEMS[problem].family() if isinstance(problem, str) else None
     with running_clock() as clock:
         budget = Budget(
             clock,
@@ -99,11 +101,7 @@ def solve(
             cpu_limit=cpu_limit,
         )
         with thread_map(n_jobs) as each:
-            family: Family
-            if isinstance(problem, str):
-                family = PROBLEMS[problem].family()(instances, each)
-            else:
-                family = CustomFamily(problem, instances)
+            family: Family = kind(instances, each) if kind else CustomFamily(problem, instances)
             searcher = METHODS[method](family, settings, migration == "model")
             if migration == "auto":
                 migration = searcher.migration

@@ -92,12 +92,12 @@ def advance(graph: RoundedGraph, walk: Walk, moves: int, stream: Stream) -> None
 
     for move in range(moves):
         vertex = np.uint32(vertex_of(top, index_bits))
-        gain = gain_of(top, index_bits) - jitter[vertex]
+        gain = gain_of(top, index_bits) - int(jitter[vertex])
         score += 4 * gain
         trail[np.uint64(min(trailed, len(trail) - 1))] = vertex
         trailed += 1
 
-        bits = np.int64(random_bits(stream) >> np.uint64(1))
+        bits = int(np.int64(random_bits(stream) >> np.uint64(1)))
         # The oldest of the queue moves into the bag, in place of one that is freed by lot.
         lot = np.uint64(tenure + ((bits >> 31) * 2 * tenure >> 32))
         turn = turn + 1 if turn + 1 < tenure else 0
