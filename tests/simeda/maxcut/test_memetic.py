@@ -54,3 +54,13 @@ def test_heavy_ring_among_faint_edges_loses_only_its_lightest_edge():
     weights[np.arange(151), np.roll(np.arange(151), 1)] = ring
     value = solve("maxcut", weights + weights.T, generations=4, random_state=0).values[0]
     assert value == pytest.approx(ring.sum() - ring.min(), abs=1e-4)
+
+
+@pytest.mark.parametrize("penalty", [2, 1e3, 1e6])
+@pytest.mark.parametrize("cliques", [3, 12])
+def test_dense_penalty_model_keeps_its_objective(penalty, cliques):
+    # One vertex of each clique may be chosen.
+    worth = np.random.default_rng(0).uniform(1, 1.5, (cliques, 20))
+    conflicts = np.kron(np.eye(cliques), np.triu(np.ones((20, 20)), 1))
+    value = solve("qubo", penalty * conflicts - np.diag(worth.ravel()), random_state=0).values[0]
+    assert value == pytest.approx(-worth.max(axis=1).sum(), rel=1e-6)

@@ -15,6 +15,9 @@ LANES = 64
 """Rows are padded to a multiple of this, so that vectorised loops have no remainder."""
 _SPARSE_BELOW = 0.05
 """The share of vertex pairs with an edge, below which a graph is searched as a sparse one."""
+_HUB_ABOVE = 0.1
+"""A vertex with this share of all weight marks a penalty model. Its objective lies in small
+differences between large weights, which 16 bits would lose."""
 _SAMPLE = 64
 
 
@@ -37,13 +40,17 @@ def rounded_graph(weights: Any) -> RoundedGraph | None:
             return None
         weights = weights.toarray()
     index_bits = (padded(size) - 1).bit_length()
-    edges, largest, reach = _survey(weights)
-    if edges < _SPARSE_BELOW * size * size:
+    totals, squares, largest = _survey(weights)
+    hub, reach = totals.argmax(), totals.max()
+    # A row counts as (Σ|w|)² / Σw² edges, so a few heavy ones among many faint ones count as few.
+    # The heaviest vertex is left out, since a QUBO's linear terms would outweigh all else.
+    others, spread = totals - np.abs(weights[hub]), squares - np.square(weights[hub])
+    if np.sum(np.square(others[spread > 0]) / spread[spread > 0]) < _SPARSE_BELOW * size * size:
         return None
     # Rounding may add up to 1 to each weight of a row, and LANES is more than the jitter.
     scale = min(_scale(gain_room(4, index_bits) - size - LANES, reach), _scale(2**15 - 1, largest))
     weight_type: type = np.int16
-    if _blurs(weights, scale):
+    if reach > _HUB_ABOVE * totals.sum() or _blurs(weights, scale):
         # Half the room is ample for rounding and jitter.
         scale = _scale(gain_room(8, index_bits) // 2, reach)
         weight_type = np.int64
@@ -83,23 +90,19 @@ def aligned_zeros(shape: tuple[int, int], dtype: Any) -> Array:
 
 
 @kernel(fastmath={"reassoc", "nnan", "nsz"})
-def _survey(weights: Floats) -> tuple[float, float, float]:
-    """The number of edges that matter, the largest magnitude, and the largest sum in a row.
-
-    A row counts as (Σ|w|)² / Σw² edges, so a few heavy ones among many faint ones count as few.
-    """
-    edges, largest, reach = 0.0, 0, 0.0
+def _survey(weights: Floats) -> tuple[Floats, Floats, float]:
+    """Each row's sums of magnitudes and of squares, and the largest magnitude."""
+    totals, squares, largest = np.empty(len(weights)), np.empty(len(weights)), 0
     # Magnitudes are ordered as their bit patterns are, and an integer maximum vectorises.
     patterns = weights.view(np.int64)
     for i in range(len(weights)):
-        total = squares = 0.0
+        total = square = 0.0
         for j in range(len(weights)):
-            squares += weights[i, j] * weights[i, j]
+            square += weights[i, j] * weights[i, j]
             total += abs(weights[i, j])
             largest = max(largest, patterns[i, j] & (2**63 - 1))
-        edges += total * total / squares if squares else 0.0
-        reach = max(reach, total)
-    return edges, np.int64(largest).view(np.float64), reach
+        totals[i], squares[i] = total, square
+    return totals, squares, np.int64(largest).view(np.float64)
 
 
 @kernel
