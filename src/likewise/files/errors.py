@@ -54,6 +54,8 @@ def naming(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: ", *error.args) from error
     except ValueError as error:
         raise InputError(f"{path}: {error}") from error
+    except NotImplementedError as error:
+        raise InputError(f"{path}: it holds what cannot be read ({error})") from error
     except _DAMAGE as error:
         raise InputError(f"{path}: damaged, or not a {path.suffix} file ({error})") from error
     except OSError as error:

@@ -189,3 +189,15 @@ def test_a_folders_files_may_differ_in_columns_and_each_keeps_its_own(tmp_path, 
     )
     read_table(tmp_path / "in").write([59, 0], tmp_path / "one.parquet")
     assert pd.read_parquet(tmp_path / "one.parquet")["n"].tolist() == [59, 0]
+
+
+@pytest.mark.parametrize("suffix", [".parquet", ".arrow"])
+def test_damage_inside_a_column_is_named(tmp_path, suffix):
+    path, table = tmp_path / f"t{suffix}", pa.table({"site": ["Oslo", "Bern", "Zulu"]})
+    if suffix == ".arrow":
+        pyarrow.feather.write_feather(table, path, "uncompressed")
+    else:
+        pq.write_table(table, path, compression="none")
+    path.write_bytes(path.read_bytes().replace(b"Oslo", b"Os\xffo"))
+    with pytest.raises(ValueError, match=rf"t\{suffix}: .*UTF8"):
+        read_table(path)

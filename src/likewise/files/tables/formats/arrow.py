@@ -24,12 +24,15 @@ class Arrow(Stored):
         self._is_file = mark == _FILE_MARK
         rows, schema = 0, None
         for batch in self._batches():
+            # Arrow takes a file's offsets on trust, and a damaged one would crash the process.
+            batch.validate(full=True)
             rows, schema = rows + len(batch), batch.schema
             self.streamed_bytes += sum(
                 bytes_of(cells) for cells in batch if not is_opaque(cells.type)
             )
         if schema is None:
             raise ValueError("the table has no rows")
+        self._codec = self._find_codec()
         super().__init__(schema, rows, self._read, options)
 
     def _read(self, places: Sequence[int]) -> Iterator[pa.Table]:
@@ -45,7 +48,7 @@ class Arrow(Stored):
 
     def writer(self, path: Path) -> Any:
         options = pa.ipc.IpcWriteOptions(
-            compression=self._codec(), emit_dictionary_deltas=self._is_file
+            compression=self._codec, emit_dictionary_deltas=self._is_file
         )
         opened = pa.ipc.new_file if self._is_file else pa.ipc.new_stream
         return opened(str(path), self.schema, options=options)
@@ -58,7 +61,7 @@ class Arrow(Stored):
             reader = pa.ipc.open_file(file)
             yield from map(reader.get_batch, range(reader.num_record_batches))
 
-    def _codec(self) -> str | None:
+    def _find_codec(self) -> str | None:
         """pyarrow does not tell. A packed buffer is 8 bytes of length and then a codec's frame."""
         with pa.OSFile(str(self._path)) as file:
             # Some writers put the schema after the file's mark in a form of their own.

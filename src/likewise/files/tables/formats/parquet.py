@@ -15,6 +15,7 @@ from likewise.files.tables.views import bytes_of
 _CODECS = {"UNCOMPRESSED": "none", "LZ4_RAW": "lz4", "UNKNOWN": "lz4", "LZO": "snappy"}
 _READ_BUFFER = 2**20
 _PROBE_ROWS = 64
+_MISCOUNTED = "damaged: it has not as many rows as it says"
 
 
 def read_parquet(path: Path) -> pa.Table:
@@ -45,6 +46,8 @@ class Parquet(Stored):
                 next(source.iter_batches(_PROBE_ROWS), None) if self._metadata.num_rows else None
             )
         super().__init__(stored, self._metadata.num_rows, self._read, options)
+        if self.rows and not first:
+            raise ValueError(_MISCOUNTED)
         self._stored_names = stored.names
         self._row_bytes = [bytes_of(cells) / len(first) for cells in first] if first else []
         compared = (not is_opaque(kind) for kind in stored.types)
@@ -91,12 +94,19 @@ class Parquet(Stored):
     def _in_batches(self, source: pq.ParquetFile, size: int, columns: Any) -> Iterator[Any]:
         """Row group by row group, as Arrow cannot read nested categories across two."""
         pending: list[pa.RecordBatch] = []
+        rows = 0
         for group in range(source.num_row_groups):
             for batch in source.iter_batches(size, [group], columns):
+                batch.validate(full=True)
                 pending.append(batch)
+                rows += len(batch)
+                if rows > self.rows:
+                    raise ValueError(_MISCOUNTED)
                 if 2 * sum(map(len, pending)) >= size:
                     yield pa.Table.from_batches(pending)
                     pending = []
+        if rows < self.rows:
+            raise ValueError(_MISCOUNTED)
         if pending:
             yield pa.Table.from_batches(pending)
 
