@@ -61,8 +61,11 @@ def test_a_test_part_beside_folds(likewise, recording):
 
 
 def test_a_time_in_doubt_stops_the_command(refused, recording):
-    recording.assign(day=["01/02/2024", "03/02/2024"] * 300).to_csv("t.csv", index=False)
-    assert "--dates day-first" in refused(f"{SPLIT} --time day")
+    recording["day"] = ["01/02/2024", "03/02/2024"] * 300
+    recording.to_csv("t.csv", index=False)
+    recording.to_parquet("t.parquet")
+    for name in ("t.csv", "t.parquet"):
+        assert "--dates day-first" in refused(f"split {name} --time day --out out")
 
 
 def test_subjects_that_were_found_keep_their_sides_in_a_file_of_only_new_rows(likewise):

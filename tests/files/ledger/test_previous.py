@@ -143,6 +143,7 @@ def test_new_rows_that_resemble_old_ones_by_chance_are_no_reason_to_stop(split):
     world = pd.DataFrame(rng.integers(8, size=(600, 4)), columns=list("abcd"))
     for month in range(3):
         assert (split(world[200 * month :][:200], related="none") == "test").sum() in range(45, 56)
+        assert not any("resemble" in note for note in split.notes)
 
 
 def test_a_day_with_one_new_row_or_with_rows_of_one_part_is_placed(split):

@@ -12,6 +12,8 @@ from likewise.files.tables.table import Table
 
 # Pairs count as edits where there are so many times more than chance would make.
 _BEYOND_CHANCE = 3
+# Cells that tell fewer than this share of the old rows apart would pair new rows by chance.
+_TELLING = 0.9
 
 
 class Edits(NamedTuple):
@@ -32,15 +34,19 @@ def find_edits(table: Table, names: Sequence[str], new: Bools, old: Array, gone:
     such as an id, or all cells but one.
     """
     lookups, alike = [], np.zeros(len(old), bool)
+    distinct = len(pd.unique(old.sum(axis=1, dtype=np.uint64)))
     for marks in _marks(old):
         codes = pd.factorize(marks)[0]
-        telling = np.flatnonzero(gone & (np.bincount(codes)[codes] == 1))
-        pairs = np.flatnonzero(np.bincount(codes)[codes] == 2)
+        sharing = np.bincount(codes)[codes]
+        if codes.max() + 1 < _TELLING * distinct:
+            sharing[:] = 0
+        telling = np.flatnonzero(gone & (sharing == 1))
+        lookups.append((pd.Index(marks[telling]), telling))
+        pairs = np.flatnonzero(sharing == 2)
         first, second = pairs[np.argsort(codes[pairs], kind="stable")].reshape(-1, 2).T
         agreeing = (old[first] == old[second]).sum(axis=1)
         found = (2 * agreeing >= len(names)) & (agreeing < len(names))
         alike[first[found]] = alike[second[found]] = True
-        lookups.append((pd.Index(marks[telling]), telling))
     rows, originals, changes, start = [], [], np.zeros(len(names), int), 0
     for cells in table.batches(names):
         here = np.flatnonzero(new[start : start + len(cells)])

@@ -1,5 +1,6 @@
 """A table's rows in memory, as the engines take them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,8 +9,9 @@ import pandas as pd
 import pyarrow as pa
 
 from likewise.arrays import Bools
-from likewise.files.errors import InputError
+from likewise.files.errors import InputError, Option
 from likewise.files.names import lookalikes, quoted
+from likewise.files.tables.cells import dates
 from likewise.files.tables.cells.columns import TypedColumn
 from likewise.files.tables.cells.embeddings import as_embedding
 from likewise.files.tables.cells.text import TEXT
@@ -103,4 +105,19 @@ def typed(table: Table, roles: Roles, cells: pa.Table) -> Loaded:
         )
     columns |= table.source.typed(cells.drop_columns(list(columns)))
     table.refuse_doubts({name: columns[name] for name in [*roles.targets, roles.time] if name})
+    if roles.time and (times := columns[roles.time].values).dtype == TEXT:
+        _refuse_unread_dates(table, roles.time, times)
     return Loaded({name: columns[name] for name in table.names})
+
+
+def _refuse_unread_dates(table: Table, name: str, times: pd.Series) -> None:
+    """Stored strings that are in doubt stay text without a word, which will not do for a time."""
+    for cell in times.dropna()[:1]:
+        if re.match(dates.DATE, cell):
+            raise InputError(
+                f"{table.path}: the time {name!r} is not all dates, or {cell!r} may have the day "
+                "or the month first. Say which with ",
+                Option("dates", "day-first"),
+                " or ",
+                Option("dates", "month-first"),
+            )

@@ -13,7 +13,7 @@ def with_range_index(schema: pa.Schema, rows: int, read: Reader) -> tuple[pa.Sch
     """A schema and its reader, with such an index as a last column if it says anything."""
     record = schema.pandas_metadata or {}
     index = next(iter(record.get("index_columns", [])), None)
-    if not isinstance(index, dict):
+    if not isinstance(index, dict) or not {"name", "start", "stop", "step"} <= index.keys():
         return schema, read
     labels, name = range(index["start"], index["stop"], index["step"]), index["name"]
     if len(labels) != rows or (name is None and labels == range(rows)):
