@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from likewise.arrays import Bools, Floats, Ints
+from likewise.kernels import kernel
 from likewise.simeda.tsp.network import Network
 
 _ALIKE = 0.7
@@ -38,15 +39,29 @@ class Arrival(NamedTuple):
 def arrival(network: Network, migrant: Migrant, places: Ints | None) -> Arrival | None:
     """None if the migrant comes from an unrelated instance."""
     nodes = migrant.tour if places is None else places[migrant.tour]
-    heads = np.roll(nodes, -1)
-    shared = (nodes >= 0) & (heads >= 0)
-    tails, heads, theirs = nodes[shared], heads[shared], migrant.legs[shared]
-    ours = network.legs(tails, heads)
-    alike = (theirs - migrant.scale / 2 <= ours) & (ours <= theirs + migrant.scale / 2)
-    if np.count_nonzero(alike) < max(_ALIKE * len(ours), _SHARED * len(network)):
+    changed = np.ones(len(network), bool)
+    shared, alike = _compare(
+        nodes, network.round(np.maximum(nodes, 0)), migrant.legs, migrant.scale / 2, changed
+    )
+    if alike < max(_ALIKE * shared, _SHARED * len(network)):
         return None
-    kept = np.bincount(np.append(tails[ours == theirs], heads[ours == theirs]), None, len(network))
-    return Arrival(network.mended(nodes), kept < 2)
+    return Arrival(network.mended(nodes), changed)
+
+
+@kernel
+def _compare(
+    nodes: Ints, ours: Floats, theirs: Floats, tolerance: float, changed: Bools
+) -> tuple[int, int]:
+    """Count the legs that exist here, and those that cost about the same. Fill in `changed`."""
+    shared = alike = 0
+    for place in range(len(nodes)):
+        before, node, after = nodes[place - 1], nodes[place], nodes[place + 1 - len(nodes)]
+        if node >= 0 and after >= 0:
+            shared += 1
+            alike += theirs[place] - tolerance <= ours[place] <= theirs[place] + tolerance
+            is_same = ours[place] == theirs[place] and ours[place - 1] == theirs[place - 1]
+            changed[node] = before < 0 or not is_same
+    return shared, alike
 
 
 def inherited_penalties(network: Network, migrant: Migrant, places: Ints | None) -> Floats:

@@ -5,6 +5,7 @@ which become twins. With one-way costs it shrinks to one node, entered and left 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -37,18 +38,30 @@ class Network:
     def __len__(self) -> int:
         return len(self.twins)
 
+    @cached_property
+    def _is_plain(self) -> bool:
+        """Whether each node is the city of its number, and has no twin."""
+        cities = np.arange(len(self.costs[0]))
+        is_city = (np.array_equal(own, cities) for own in (self.arrivals, self.departures))
+        return all(is_city) and self.twins.max() < 0
+
+    def round(self, tour: Ints) -> Floats:
+        """The cost from each node of a tour to the next."""
+        return self.legs(tour, np.concatenate([tour[1:], tour[:1]]))
+
     def legs(self, tails: Ints, heads: Ints) -> Floats:
         """The cost from each tail to its head. It is 0 between twins."""
+        if self._is_plain:
+            return self.costs.legs(tails, heads)
         starts, ends = self.departures[tails], self.arrivals[heads]
         is_free = (starts == NOWHERE) | (ends == NOWHERE) | (self.twins[tails] == heads)
         return np.where(is_free, 0.0, self.costs.legs(starts, ends))
 
     def matrix(self) -> Floats:
         """All costs, with `FIXED` between twins. It may be the user's own array."""
-        cities, tied = np.arange(len(self.costs[0])), np.flatnonzero(self.twins >= 0)
-        is_plain = all(np.array_equal(own, cities) for own in (self.arrivals, self.departures))
-        if isinstance(self.costs, Matrix) and is_plain and not len(tied):
+        if isinstance(self.costs, Matrix) and self._is_plain:
             return self.costs.costs
+        tied = np.flatnonzero(self.twins >= 0)
         matrix = self.costs.table(self.departures, self.arrivals)
         matrix[self.departures == NOWHERE] = matrix[:, self.arrivals == NOWHERE] = 0
         np.fill_diagonal(matrix, 0)
@@ -61,6 +74,8 @@ class Network:
         Each missing node follows the nearest that is there, and twins are brought together.
         """
         tour = nodes[nodes >= 0]
+        if len(tour) == len(self) and self._is_plain:
+            return tour
         ranks = np.full(len(self), -1.0)
         ranks[tour] = np.arange(len(tour))
         missing, hosts = np.flatnonzero(ranks < 0), tour[self.departures[tour] != NOWHERE]

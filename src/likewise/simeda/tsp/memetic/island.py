@@ -27,7 +27,8 @@ _SEEDED_BROOD = 4
 
 _SPARE_TRIES = 25_000_000
 """Until its descents have tried this many moves, in some tenths of a second, a lone instance goes
-on with fresh populations. In a family the islands share that, and get less the more they are."""
+on with fresh populations. In a small family the islands get less, and in others nothing."""
+_FEW_INSTANCES = 10
 
 _FEW_CHANGES = 0.25
 """An island *follows* if it inherits a finished tour in which at most this share of the nodes have
@@ -82,9 +83,9 @@ class MemeticTsp:
             self._follow(setup.legacy, setup.places)
         while setup.legacy is None and setup.heirs and not (self.done or should_stop()):
             self.step()
-        if self._is_stale or self.bound == self.value:
+        if setup.heirs and (self._is_stale or self.bound == self.value):
             tours = [cities_of(graph, tour) for tour in [*self._brood] or [self._tour]]
-            brood = [(tour, network.legs(tour, np.roll(tour, -1))) for tour in tours]
+            brood = [(tour, network.round(tour)) for tour in tours]
             self._emigrant = self._emigrant._replace(brood=brood)
 
     @property
@@ -108,7 +109,8 @@ class MemeticTsp:
         if self.bound == self.value:
             return True
         is_hunting = self.value == math.inf and self._is_branching()
-        may_restart = self._breeder.tries < _SPARE_TRIES / self._setup.count**2
+        count = self._setup.count
+        may_restart = count < _FEW_INSTANCES and self._breeder.tries < _SPARE_TRIES / count**2
         may_restart = (may_restart or self.value == math.inf) and self._restarts < len(_POPULATIONS)
         is_spent = self._is_stale and not may_restart
         return is_spent and not (self._arrivals or is_hunting or self._listening)
@@ -230,7 +232,7 @@ class MemeticTsp:
         """Keep a tour if it has fewer forbidden roads than the best, or as many and is shorter."""
         landscape = self._breeder.landscape
         cities = cities_of(landscape.graph, tour)
-        legs = self._network.legs(cities, np.roll(cities, -1))
+        legs = self._network.round(cities)
         allowed = legs[legs < np.inf]
         rank = len(legs) - len(allowed), math.fsum(allowed.tolist())
         if rank >= self._rank:

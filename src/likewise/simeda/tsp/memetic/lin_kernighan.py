@@ -66,8 +66,9 @@ def descend(
     """Improve `tour` in place, and count its tries. No chain starts at an edge of `settled`."""
     queued, tries = np.ones(len(tour), bool), 0
     while True:
-        tries += _work_off(graph, neighbourhood, tour, settled, queued)
-        if not queued.any() or should_stop():
+        tried = _work_off(graph, neighbourhood, tour, settled, queued)
+        tries += tried
+        if tried < _TRIES_A_CALL or should_stop():
             return tries
 
 

@@ -123,7 +123,7 @@ class RegionalTsp:
             return None
         part = region(self._network, tour, places)
         present = np.arange(len(part.nodes))
-        legs = part.network.legs(present, np.roll(present, -1))
+        legs = part.network.round(present)
         legacy = Migrant(present, legs, 0.0, self._penalties[None, part.nodes])
         setup = Setup(generator, legacy=legacy, should_stop=should_stop, count=sys.maxsize)
         # Where most edges are fixed, the penalties of the whole instance do not fit.
@@ -135,7 +135,7 @@ class RegionalTsp:
 
     def _offer(self, tour: Ints) -> None:
         tour = np.roll(tour, -tour.argmin())
-        legs: Floats = self._network.legs(tour, np.roll(tour, -1))
+        legs: Floats = self._network.round(tour)
         if (value := float(legs.sum())) < self.value:
             self.best, self._legs, self.value = tour, legs, value
 
