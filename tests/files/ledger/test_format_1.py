@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from likewise.files.ledger.format_1 import fingerprints
-from likewise.files.results import provenance
+from likewise.files.results import provenance, write_result
 from likewise.files.tables import read_table
 from likewise.tasks.split import split_to_folder
 
@@ -63,3 +63,23 @@ def test_without_the_parts_only_new_rows_cannot_be_trusted(extend, tmp_path):
     (tmp_path / "out/test.csv").write_text("id\n1\n")
     with pytest.raises(ValueError, match="lacks 40 of the 40 rows"):
         extend(later_visits())
+
+
+def test_rows_that_differ_only_in_bytes_are_known_from_the_parts_or_not_at_all(tmp_path):
+    frame = pd.DataFrame({"image": [bytes([n]) for n in range(20)], "label": list("ab") * 10})
+    frame.to_parquet(tmp_path / "t.parquet")
+    parts = pd.Series(["train"] * 15 + ["test"] * 5)
+    keys = fingerprints(read_table(tmp_path / "t.parquet"), ["label"], ()).view("int64")
+    settings = provenance(STORED / "split/assignment.parquet")["settings"]
+    settings |= {"design": {}, "columns": ["label"], "files": ["train.parquet", "test.parquet"]}
+    old = tmp_path / "old"
+    write_result(
+        pd.DataFrame({"part": parts, "fingerprint": keys}), old / "assignment.parquet", settings
+    )
+    frame[::-1].to_parquet(tmp_path / "t.parquet")
+    with pytest.raises(ValueError, match="did not record 'image'"):
+        split_to_folder(tmp_path / "t.parquet", tmp_path / "out", previous=old)
+    for part, rows in frame.groupby(parts):
+        rows.to_parquet(old / f"{part}.parquet")
+    split_to_folder(tmp_path / "t.parquet", tmp_path / "out", previous=old)
+    assert set(pd.read_parquet(tmp_path / "out/test.parquet")["image"]) == set(frame["image"][15:])

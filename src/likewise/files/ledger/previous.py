@@ -79,6 +79,8 @@ class Previous:
             for key, keys in self._keys(table, era).items() if of_era.any() else ():
                 match(old.keys[key], of_era, keys, origin)
             absent[origin[origin != NEW]] = False
+        if old.eras[0]["format"] == 1 and not allow_changes:
+            _refuse_blind_matches(table, old, origin)
         pins: Ints = np.append(old.labels, np.int16(NEW))[origin]
         del origin
         kept = int((pins != NEW).sum())
@@ -187,6 +189,19 @@ class Previous:
         entries = pa.concat_tables(pieces).take(np.argsort(by_part))
         upgraded = {"columns": table.names, "format": FORMAT}
         return entries.append_column("part", rows["part"]), upgraded, precisions(table)
+
+
+def _refuse_blind_matches(table: Table, old: Entries, origin: Ints) -> None:
+    """Format 1 left bytes and lists out, so only order tells apart rows that differ in those."""
+    known = set(map(folded, old.eras[0]["columns"]))
+    unseen = [name for name in table.source.opaque if folded(name) not in known]
+    in_order = np.array_equal(origin[: old.last], np.arange(old.last))
+    if unseen and not in_order and pd.Index(old.keys["fingerprint"]).has_duplicates:
+        raise InputError(
+            f"the previous split did not record {quoted(unseen)}, so it cannot tell some rows "
+            "apart. Put its parts back beside it, or accept that rows may move with ",
+            Option("allow_changes", True),
+        )
 
 
 def _columns_of(table: Table, era: dict[str, Any]) -> list[str]:

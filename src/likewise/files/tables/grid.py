@@ -40,6 +40,7 @@ class Grid:
     """The header's cell above each column."""
     ragged: InputError | None = None
     """What to do about lines that were left out as they have too few or too many cells."""
+    notes: Sequence[str] = ()
 
 
 def find_grid(
@@ -59,12 +60,17 @@ def find_grid(
     body = [row for row in sample if row[0] > header]
     if not body:
         raise ValueError("there are no rows below the column names")
+    notes = []
+    if header > 1:
+        notes.append(f"The column names are on line {header}. The lines above were left out.")
     if padded:
         body += filled
         least, usual = 0, max(_used(cells) for _, cells in body)
     else:
         usual = median_low(len(cells) for _, cells in body)
-        titles = ["", *titles] if _lacks_row_names(titles, body) else titles
+        if _lacks_row_names(titles, body):
+            titles = ["", *titles]
+            notes.append("There is one name too few, so the first column is taken as row names.")
         least = _used(titles) or usual
     width = max(_used(titles), usual)
     limits.check_limit(width, limits.COLUMNS, "columns")
@@ -81,7 +87,7 @@ def find_grid(
     kept = [i for i, title in enumerate(titles) if title.strip() or not _blank(cells[i]).all()]
     doubt = _ragged(ragged, width) if ragged else None
     return Grid(
-        cells.select(kept).combine_chunks(), header, lines, [titles[i] for i in kept], doubt
+        cells.select(kept).combine_chunks(), header, lines, [titles[i] for i in kept], doubt, notes
     )
 
 

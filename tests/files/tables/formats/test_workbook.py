@@ -129,3 +129,9 @@ def test_shared_strings_are_read_and_a_part_holds_only_its_own(tmp_path):
     table.write([1], tmp_path / "out.xlsx")
     with ZipFile(tmp_path / "out.xlsx") as archive:
         assert not any(b"secret" in archive.read(name) for name in archive.namelist())
+
+
+def test_markup_in_a_number_stays_text(tmp_path):
+    path = saved(tmp_path, [["a", "b"], [1, 2], [70, 3]])
+    open_table(rewritten(path, b"<v>70", b"<v>&lt;f&gt;")).write([1], tmp_path / "out.xlsx")
+    assert cells_of(tmp_path / "out.xlsx")[1][0][:2] == ("<f>", "s")

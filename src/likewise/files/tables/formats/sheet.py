@@ -35,10 +35,7 @@ class Sheet(Source):
                 cleared = Grid(grid.cells.take(rest), grid.header, grid.lines[rest])
                 for name, column in type_columns(cleared, options, separator).items():
                     self._columns[name] = replace(self._columns[name], doubt=column.doubt)
-        if grid.header > 1:
-            self.notes = [
-                f"The column names are on line {grid.header}. The lines above were left out."
-            ]
+        self.notes = grid.notes
 
     def batches(self, names: Sequence[str]) -> Iterator[pa.Table]:
         yield self.grid.cells.select(names)

@@ -18,6 +18,7 @@ from likewise.files.tables.grid import Row, find_grid
 from likewise.files.tables.options import ReadOptions
 
 _SAMPLE_ROWS = 200
+_MARGIN = 26
 _RANGE = re.compile(r"([A-Z]+)(\d+):[A-Z]+(\d+)")
 _ESCAPE = re.compile("_x(00[0-9A-Fa-f]{2})_")
 # The format's built-in dates and times, those of East Asia included. 46 is a duration.
@@ -53,8 +54,9 @@ class Worksheet(Sheet):
 
     def _rows(self) -> Iterator[Row]:
         rows, dated = self._sheet.rows, self._dated
-        # Columns without a value are dropped here, as one far to the right would pad every row.
-        used = sorted(set().union(*rows.values()))
+        filled = set().union(*rows.values())
+        # A stray value far to the right must not pad every row. Nearer columns keep their numbers.
+        used = sorted(filled | set(range(min(max(filled, default=0), 2 * len(filled) + _MARGIN))))
         limits.check_limit(len(rows) * len(used), limits.CELLS, "cells")
         blank = ("", "n", "")
         for line in sorted(rows):

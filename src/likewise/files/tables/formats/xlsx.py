@@ -164,11 +164,10 @@ class Workbook:
             elif kind == "inlineStr" and (string := cell.find(inline)) is not None:
                 text = self._text(string)
             if text:
-                cells[column] = (
-                    text,
-                    "s" if kind in ("inlineStr", "str") else kind,
-                    cell.get("s", "0"),
-                )
+                # Numbers and styles are written again unescaped, so they must hold no markup.
+                is_text = kind in ("inlineStr", "str") or "<" in text or "&" in text
+                style = cell.get("s", "0")
+                cells[column] = text, "s" if is_text else kind, style if style.isdecimal() else "0"
         return cells
 
     def _links_xml(self, members: dict[str, str]) -> str:
