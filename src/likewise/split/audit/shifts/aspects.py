@@ -14,7 +14,7 @@ from likewise.split.table.columns import Column
 _COMMON_VALUES, _COMMON_LEVELS = 12, 64
 _QUANTILES = np.array([0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.98])
 _RANK_BINS = 64
-_FAR = 1.5  # Times the width of train's range.
+_FAR, _FAR_IF_WANDERING = 1.5, 6  # Times the width of train's range.
 _MARK = np.array([[0.0], [1.0]])
 
 
@@ -54,7 +54,7 @@ def gaps(column: Column) -> Iterator[Aspect]:
 def of_levels(column: Column, in_train: Bools, units: Ints) -> Iterator[Aspect]:
     assert column.levels is not None
     levels, bins = column.levels, np.where(column.gaps(), -1, column.values)
-    yield _common(bins, _COMMON_LEVELS, lambda level: listed([repr(levels.tolist()[level])]))
+    common = _common(bins, _COMMON_LEVELS, lambda level: listed([repr(levels.tolist()[level])]))
 
     # A row of train counts as new if no other unit there has its level, which makes it a fair peer.
     pairs = np.unique(column.values[in_train] * (units.max() + 1) + units[in_train])
@@ -62,6 +62,8 @@ def of_levels(column: Column, in_train: Bools, units: Ints) -> Iterator[Aspect]:
     is_new = holders[column.values] <= in_train
 
     def describe(c: Contrast) -> str:
+        if c.number:
+            return common.describe(c._replace(number=c.number - 1))
         new = np.unique(bins[is_new & c.rows & (bins >= 0)])
         if c.share < c.train_share:
             return f"has rare values {c}"
@@ -72,10 +74,13 @@ def of_levels(column: Column, in_train: Bools, units: Ints) -> Iterator[Aspect]:
             text += f". In {c.train}, the spelling is as in {listed([repr(levels[known])])}"
         return text
 
-    yield Aspect("shift", np.where(bins < 0, -1, is_new), _MARK, describe, (1.5, 0.5))
+    # As one aspect, a new level is no surprise in a column whose levels come and go.
+    marks = np.column_stack([np.tile(_MARK, (len(common.scores), 1)), common.scores.repeat(2, 0)])
+    both = np.where(bins < 0, -1, 2 * common.bins + is_new)
+    yield common._replace(bins=both, scores=marks, describe=describe)
 
 
-def of_numbers(column: Column, in_train: Bools) -> Iterator[Aspect]:
+def of_numbers(column: Column, in_train: Bools, may_wander: bool) -> Iterator[Aspect]:
     present = ~column.gaps()
     values = np.where(present, column.values.astype(float), np.nan)
     if not (present & in_train).any():
@@ -88,7 +93,7 @@ def of_numbers(column: Column, in_train: Bools) -> Iterator[Aspect]:
         yield _common(bins, _COMMON_VALUES, lambda code: show(distinct[code]))
     if len(distinct) > 2:
         yield from _of_ranks(values, bins, distinct, counts, in_train, show)
-        yield from _far_out(values, in_train, show)
+        yield from _far_out(values, in_train, _FAR_IF_WANDERING if may_wander else _FAR, show)
     if len(distinct) > 10 and column.kind == "number":
         yield from _rounding(bins, distinct, in_train)
 
@@ -150,11 +155,13 @@ def _of_ranks(
     )
 
 
-def _far_out(values: Floats, in_train: Bools, show: Callable[[float], str]) -> Iterator[Aspect]:
+def _far_out(
+    values: Floats, in_train: Bools, widths: float, show: Callable[[float], str]
+) -> Iterator[Aspect]:
     """Another unit, or a code for no value. This shows even where a column wanders in time."""
     known = np.sort(values[in_train & ~np.isnan(values)])
     low, high = known[len(known) // 100], known[-1 - len(known) // 100]
-    reach = _FAR * (high - low)
+    reach = widths * (high - low)
     is_far = (values < low - reach) | (values > high + reach)
 
     def describe(c: Contrast) -> str:
@@ -173,9 +180,9 @@ def _rounding(bins: Ints, distinct: Floats, in_train: Bools) -> Iterator[Aspect]
     low, high = distinct[[len(distinct) // 10, -len(distinct) // 10]]
     if not 1e-30 < high - low < 1e30:
         return
-    steps = 10.0 ** (np.floor(np.log10(high - low)) - np.arange(4))
+    steps = 10.0 ** (np.floor(np.log10(high - low)) - np.arange(5))
     # Finer steps are lost in single precision.
-    steps = steps[steps > 1e-5 * max(abs(low), abs(high))]
+    steps = steps[(steps > 1e-5 * max(abs(low), abs(high))) & (steps < (high - low) / 2)]
     ratios = distinct[:, None] / steps
     is_multiple = np.abs(ratios - np.round(ratios)) <= 2e-7 * np.abs(ratios)
     # A few values may all be round by chance.

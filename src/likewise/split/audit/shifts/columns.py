@@ -54,7 +54,7 @@ def _look(sample: Sample, column: Column, is_apart: bool, budget: float) -> _Loo
     views: list[Aspect] = [*aspects.gaps(column)]
     if column.used and not is_apart:
         if column.levels is None:
-            views += aspects.of_numbers(column, in_train)
+            views += aspects.of_numbers(column, in_train, bool(sample.yardstick.groupings))
         else:
             views += aspects.of_levels(column, in_train, sample.units)
     differing, wanders = [], False

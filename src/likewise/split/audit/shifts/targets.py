@@ -76,6 +76,8 @@ def _judge(
     is_worse = (loss[1:] > _WORSE * loss[0]) & (losing.gap[:, 0] > 0) & (not is_shifted)
     # Errors that only grow or lean to one side, as they do with time, leave the link intact.
     is_worse &= 1 - correlation[1:] > _WORSE * (1 - correlation[0])
+    if yardstick.groupings:  # One season, or a few groups, span less of the target's range.
+        is_lower &= loss[1:] > loss[0]
     # A part with one class has no correlation to lose.
     is_lower &= by_part((outputs - by_part(outputs)[keys]) ** 2)[1:parts].sum(axis=1) > 1e-9
     broken = (is_lower & (agreeing.chance[:, 0] < bar)) | (is_worse & (losing.chance[:, 0] < bar))
