@@ -19,19 +19,6 @@ TABLES = {
             ("modeldata/credit_data", "Status", "-"),
             ("ggplot2/diamonds", "log(price)", "-price"),
             ("wooldridge/gpa2", "colgpa", "-"),
-        ],
-        "panels": [
-            ("AER/PSID7682", "log(wage)", "-wage", "id"),
-            ("plm/Males", "wage", "-residence", "nr"),
-        ],
-        "recordings": [
-            ("debutanizer.txt", "y", "-"),
-            ("gt_2011.csv", "NOX", "-CO"),
-            ("robustbase/NOxEmissions", "LNOx", "LNOxEm sqrtWS"),
-        ],
-    },
-    "held out": {
-        "rows": [
             ("california_housing.csv", "median_house_value", "-"),
             ("modeldata/mlc_churn", "churn", "-"),
             ("modeldata/lending_club", "int_rate", "-sub_grade"),
@@ -40,6 +27,8 @@ TABLES = {
             ("ISLR/Default", "default", "-"),
         ],
         "panels": [
+            ("AER/PSID7682", "log(wage)", "-wage", "id"),
+            ("plm/Males", "wage", "-residence", "nr"),
             ("plm/LaborSupply", "lnwg", "-", "id"),
             ("wooldridge/airfare", "lfare", "id year ldist lpassen bmktshr", "id"),
             ("plm/Snmesp", "n", "-", "firm"),
@@ -47,11 +36,47 @@ TABLES = {
             ("plm/Cigar", "sales", "-", "state"),
         ],
         "recordings": [
+            ("debutanizer.txt", "y", "-"),
+            ("gt_2011.csv", "NOX", "-CO"),
+            ("robustbase/NOxEmissions", "LNOx", "LNOxEm sqrtWS"),
             ("sru.txt", "y2", "-y1"),
             ("AirQualityUCI.csv", "NO2(GT)", "-NMHC(GT) CO(GT) NOx(GT)"),
             ("gt_2015.csv", "NOX", "-CO"),
             ("nylon.csv", "Tag05", "-batch_id"),
             ("nycflights13/weather", "humid", "temp wind_dir wind_speed precip pressure visib"),
+        ],
+    },
+    "held out": {
+        "rows": [
+            ("ISLR/Wage", "logwage", "-wage region"),
+            ("AER/NMES1988", "visits", "-"),
+            ("modeldata/wa_churn", "churn", "-"),
+            ("Ecdat/BudgetFood", "wfood", "-"),
+            ("mosaicData/SaratogaHouses", "price", "-"),
+            ("modeldata/attrition", "Attrition", "-"),
+        ],
+        "panels": [
+            (
+                "plm/Crime",
+                "crmrte",
+                "county year prbarr prbconv prbpris avgsen polpc density taxpc pctmin wcon",
+                "county",
+            ),
+            ("plm/Produc", "unemp", "-", "state"),
+            ("plm/EmplUK", "log(emp)", "-emp", "firm"),
+            ("AER/Guns", "log(violent)", "-violent", "state"),
+            ("plm/SumHes", "sr", "-", "country"),
+        ],
+        "recordings": [
+            ("dryer.csv", "DryerTemp", "-batch_id"),
+            ("fpp2/elecdemand", "Demand", "-"),
+            (
+                "modeldata/Chicago",
+                "ridership",
+                "Austin Belmont Clark_Lake Harlem temp dew humidity pressure wind",
+            ),
+            ("mosaicData/Weather", "avg_humidity", "avg_temp high_hg low_hg avg_vis avg_wind"),
+            ("datasets/EuStockMarkets", "DAX", "-"),
         ],
     },
 }

@@ -67,6 +67,16 @@ def test_copies_are_counted_and_shown(table, rng, change, count):
         assert np.median([row - mate for row, mate in finding.examples]) == ROWS - count
 
 
+def test_jitter_shows_where_rows_lie_too_thick_for_clumps(rng):
+    X = rng.normal(size=(4000, 2))
+    test = np.arange(4000) >= 3000
+    assert not audit(X, test).alarming
+    twinned = audit(X, partition(X, criterion="energy", random_state=0).labels)
+    assert (twinned.findings, [note.kind for note in twinned.notes]) == ([], ["near"])
+    X[test] = X[:1000] + rng.normal(0, 0.01, (1000, 2))
+    assert named(audit(X, test)) == [("copies", None)]
+
+
 def test_oversampled_rows_are_copies_and_no_subjects(table):
     oversampled = table.iloc[np.arange(ROWS) % 400]
     assert named(audit(oversampled, RANDOM, "y")) == [("copies", None)]

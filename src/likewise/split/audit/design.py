@@ -61,7 +61,7 @@ def find_design(
         if column.times is None
         and not (timing and timing.column == column.name)
         and (
-            any(column is suspect for suspect in evidence.suspects)
+            (any(column is suspect for suspect in evidence.suspects) and _has_many_levels(column))
             or (column.name in subjects and is_whole(column.values[~column.gaps()]))
             or _has_own_levels(column, parts)
         )
@@ -73,6 +73,11 @@ def find_design(
     # Codes such as a product's are compared like any category, unless they make up the parts.
     apart -= {c.name for c in evidence.suspects if c.name not in subjects and not by_time}
     return Design(by_time, list(whole), units, apart | set(filter(None, whole)))
+
+
+def _has_many_levels(column: Column) -> bool:
+    """A student's yes and no, written another way in one part, are not four students."""
+    return column.levels is None or len(column.levels) > 4
 
 
 def _are_whole(units: Ints, parts: Parts) -> bool:

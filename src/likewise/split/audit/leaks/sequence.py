@@ -3,12 +3,12 @@
 import numpy as np
 
 from likewise.arrays import Ints
+from likewise.split.audit.leaks.nearness import nearest_among
 from likewise.split.audit.parts import Outcome, Parts, flattery, listed, spread
 from likewise.split.audit.timing import Timing
 from likewise.split.findings import Finding
-from likewise.split.pilots.neighbours import Nearest
 from likewise.split.related.evidence import MATERIAL, Evidence
-from likewise.split.table.encoding import chunks, sample_rows
+from likewise.split.table.encoding import sample_rows
 
 _ADVICE = "Split again by time: in a few long stretches, or with the latest rows as the test part."
 _STRETCHES = 8
@@ -83,10 +83,12 @@ def check_files_of_one_recording(evidence: Evidence, parts: Parts, outcome: Outc
     )
     stretches = np.full(evidence.rows, -1)
     stretches[train] = np.arange(len(train)) * _STRETCHES // len(train)
-    near = _nearest(evidence, np.r_[own, tested], train, np.arange(evidence.rows))
-    far = _nearest(evidence, own, train, stretches)
-    to_neighbours, to_train = map(np.median, np.split(near.squares[:, 0], [len(own)]))
-    ratio = np.median(far.squares) / np.maximum(to_neighbours, 1e-9)
+    twins, near = nearest_among(
+        evidence.inputs, np.r_[own, tested], train, np.arange(evidence.rows)
+    )
+    far = nearest_among(evidence.inputs, own, train, stretches)[1]
+    to_neighbours, to_train = map(np.median, np.split(near, [len(own)]))
+    ratio = np.median(far) / np.maximum(to_neighbours, 1e-9)
     if ratio < 1.5 or to_train > to_neighbours * ratio**0.25:
         return
     optimism = _optimism(evidence, train)
@@ -96,18 +98,9 @@ def check_files_of_one_recording(evidence: Evidence, parts: Parts, outcome: Outc
         f"The rows are a recording, and the {len(later):,} held-out rows are as close to rows of "
         f"{parts.names[0]} as neighbours in time are. It was cut row by row{flattery(optimism)}"
     )
-    twins = near.rows[len(own) :, 0]
+    twins = twins[len(own) :]
     examples = tuple((int(tested[i]), int(twins[i])) for i in spread(np.arange(len(tested))))
     outcome.add(Finding("sequence", None, message, len(later), optimism, _ADVICE, examples))
-
-
-def _nearest(evidence: Evidence, queries: Ints, among: Ints, units: Ints) -> Nearest:
-    found, points = Nearest.none(len(queries), 1), evidence.inputs.points(queries)
-    for some in chunks(len(among)):
-        rows = among[some]
-        slots, others = np.arange(len(queries)), evidence.inputs.points(rows)
-        found.meet(slots, points, units[queries], rows, others, units[rows])
-    return found
 
 
 def _optimism(evidence: Evidence, order: Ints) -> float | None:

@@ -1,13 +1,14 @@
 """The rows on which shifts are looked for."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from likewise.arrays import Bools, Ints
 from likewise.split.audit.parts import Parts
+from likewise.split.audit.precision import in_single_precision
 from likewise.split.audit.shifts.shares import Blocks, Yardstick
 from likewise.split.table.columns import Column
 from likewise.split.table.encoding import sample_rows
@@ -55,20 +56,7 @@ def draw_sample(table: Table, parts: Parts, units: Ints | None, order: Ints | No
     places = pd.Series(own if order is None else np.arange(len(rows))).groupby(labels)
     halves = (places.rank(pct=True) > 0.5).to_numpy()
     features, targets = (
-        [_in_single_precision(column.take(rows)) for column in columns]
+        [in_single_precision(column.take(rows)) for column in columns]
         for columns in (table.features, table.targets)
     )
     return Sample(features, targets, parts, labels, own, halves, Yardstick(labels, groupings))
-
-
-def _in_single_precision(column: Column) -> Column:
-    """A part that went through float32 still has the same values."""
-    if column.values.dtype != np.float64:
-        return column
-    sizes = np.abs(column.values)
-    fits = (sizes > 1e-30) & (sizes < 2**24)
-    single = np.where(fits, column.values, 0).astype(np.float32)
-    # Readings such as 1000000.01 differ only in digits that would be lost.
-    if len(pd.unique(single)) < 0.4 * len(pd.unique(column.values[fits])):
-        return column
-    return replace(column, values=np.where(fits, single, column.values))
