@@ -72,7 +72,7 @@ def test_any_number_of_files_go_by_their_names(likewise, plant):
     plant.loc[80:, "flow"] += 9
     for fold, rows in plant.groupby(plant.index // 40):
         rows.to_csv(f"f{fold}.csv", index=False)
-    assert "of f2 rows, against 0% in f0" in likewise("audit f0.csv f1.csv f2.csv")
+    assert "flow is higher in f2" in likewise("audit f0.csv f1.csv f2.csv")
     assert "two or more parts" in likewise("audit f0.csv", code=2)
 
 

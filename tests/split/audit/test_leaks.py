@@ -77,6 +77,14 @@ def test_jitter_shows_where_rows_lie_too_thick_for_clumps(rng):
     assert named(audit(X, test)) == [("copies", None)]
 
 
+def test_near_copies_in_a_large_table_are_counted_from_a_slice(rng):
+    X, test = rng.normal(size=(120_000, 8)), np.arange(120_000) >= 90_000
+    X[-6000:] = X[:6000] + rng.normal(0, 0.01, (6000, 8))
+    (finding,) = audit(X, test).findings
+    assert finding.rows == pytest.approx(6000, rel=0.1)
+    assert np.median([row - mate for row, mate in finding.examples]) == 114_000
+
+
 def test_oversampled_rows_are_copies_and_no_subjects(table):
     oversampled = table.iloc[np.arange(ROWS) % 400]
     assert named(audit(oversampled, RANDOM, "y")) == [("copies", None)]
@@ -150,6 +158,13 @@ def test_a_recording_cut_row_by_row_is_found_however_it_is_held(recording, rng):
         (finding,) = audit(shuffled, LAST, "y", time=time).findings
         assert (finding.kind, finding.column) == ("sequence", "when")
         assert finding.optimism > 0.3
+
+
+def test_the_date_of_an_export_excuses_nothing(panel, recording):
+    exported = pd.to_datetime(RANDOM, unit="D")
+    assert named(audit(panel.assign(exported=exported), RANDOM, "y")) == [("subjects", "patient")]
+    frame = dated(recording.assign(exported=exported))
+    assert named(audit(frame, RANDOM, "y")) == [("sequence", "when")]
 
 
 def test_a_recording_in_stretches_is_sound(recording):

@@ -1,6 +1,6 @@
 """The split under audit, and what each check hands back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -63,6 +63,13 @@ class Outcome:
 
     def add(self, finding: Finding, *, is_fault: bool = True) -> None:
         (self.findings if is_fault else self.notes).append(finding)
+
+
+def in_whole_table(finding: Finding, rows: Ints) -> Finding:
+    """A finding among these rows, with its examples as positions in the whole table."""
+    return replace(
+        finding, examples=tuple((int(rows[a]), int(rows[b])) for a, b in finding.examples)
+    )
 
 
 def spread(rows: Ints) -> Ints:

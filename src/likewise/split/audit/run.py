@@ -12,12 +12,13 @@ from likewise.split.audit.differences import compare_with_random, unseen_levels
 from likewise.split.audit.leaks.copies import check_copies, equal_rows
 from likewise.split.audit.leaks.giveaways import check_giveaways
 from likewise.split.audit.leaks.groups import check_groups, check_subjects, in_one_spelling
+from likewise.split.audit.leaks.near_copies import SEARCHED_ROWS
 from likewise.split.audit.leaks.sequence import (
     check_direction,
     check_files_of_one_recording,
     check_sequence,
 )
-from likewise.split.audit.parts import Outcome, Parts, listed
+from likewise.split.audit.parts import Outcome, Parts, in_whole_table, listed
 from likewise.split.audit.result import Audit
 from likewise.split.audit.shifts.search import find_shifts
 from likewise.split.audit.spelling import meanings
@@ -90,7 +91,12 @@ def audit_parts(
     columns = _name_of(given["groups"]), _name_of(given["time"])
     result = _audit(table, parts, named, times, *columns, cut_in_time, exact_rows)
     result = replace(result, sizes=dict(zip(keys.tolist(), parts.sizes.tolist(), strict=True)))
-    return result if kept is None else _in_whole_table(result, kept)
+    if kept is None:
+        return result
+    findings, notes = (
+        [in_whole_table(f, kept) for f in fs] for fs in (result.findings, result.notes)
+    )
+    return replace(result, findings=findings, notes=notes)
 
 
 def _audit(
@@ -127,7 +133,7 @@ def _audit(
     if design.by_time and not cut_in_time:
         if times is not None:
             check_direction(design.by_time, parts, leaks)
-        elif not (design.by_time.is_clocked or design.by_groups or leaks.findings):
+        elif not (design.by_time.column or design.by_groups or leaks.findings):
             check_files_of_one_recording(evidence, parts, leaks)
     leaks.findings.sort(key=lambda finding: -(finding.optimism or 0))
 
@@ -151,7 +157,7 @@ def _audit(
 def _relate(
     evidence: Evidence, groups: Ints | None, times: Array | None, column: str | None, parts: Parts
 ) -> tuple[Related, Timing | None]:
-    related = find_related(evidence, groups)
+    related = find_related(evidence, groups, near=evidence.rows <= SEARCHED_ROWS)
     if times is None:
         return related, find_timing(evidence, related, parts)
     return related, along(times, column, parts)
@@ -175,15 +181,3 @@ def _name_of(argument: Any) -> str | None:
     frame = None if argument is None else as_frame(argument)
     names = [] if frame is None else [name for name in frame if isinstance(name, str) and name]
     return ", ".join(names) or None
-
-
-def _in_whole_table(result: Audit, kept: Ints) -> Audit:
-    """Let the examples count the rows that are in no part, as the caller does."""
-
-    def moved(findings: list[Finding]) -> list[Finding]:
-        return [
-            replace(f, examples=tuple((int(kept[a]), int(kept[b])) for a, b in f.examples))
-            for f in findings
-        ]
-
-    return replace(result, findings=moved(result.findings), notes=moved(result.notes))

@@ -1,7 +1,7 @@
 """Whether the rows have an order in time, and how the parts lie along it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -50,12 +50,18 @@ def along(times: Array | None, column: str | None, parts: Parts) -> Timing:
 
 def find_timing(evidence: Evidence, related: Related, parts: Parts) -> Timing | None:
     """The order that the split was made in, or else the one that it should have been made in."""
+    recorded = None
+    if sequence := related.sequence:
+        recorded = along(sequence.times if sequence.column else None, sequence.column, parts)
+        if recorded.is_clocked and not recorded.in_stretches:
+            return recorded  # Whatever another date, such as that of an export, may say.
     for column in filter(_is_clock, evidence.features):
         times = column.values if column.times is None else column.times
         if (timing := along(times, column.name, parts)).in_stretches:
-            return timing
-    if sequence := related.sequence:
-        return along(sequence.times if sequence.column else None, sequence.column, parts)
+            # One date for each file may just be when it was made.
+            return replace(timing, is_clocked=len(pd.unique(times)) > len(parts.sizes))
+    if recorded:
+        return recorded
     # Features may wander although the target's errors do not, and nothing leaks.
     timing = along(None, None, parts)
     if timing.in_stretches and evidence.supervised | (related.units is not None):

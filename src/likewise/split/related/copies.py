@@ -23,12 +23,14 @@ _QUERIES, _LISTED = 256, 32
 _APART = 3.0  # Near copies are so many times nearer to each other than to the next row.
 
 
-def find_copies(evidence: Evidence, among: Ints | None = None) -> Relation | None:
-    """Near copies need be common only `among` these rows, if any are given."""
+def find_copies(
+    evidence: Evidence, among: Ints | None = None, *, near: bool = True
+) -> Relation | None:
+    """`near` copies need be common only `among` these rows, if any are given."""
     units = _equal_rows(evidence)
-    near = _near_rows(evidence, np.arange(evidence.rows) if units is None else units, among)
-    if near is not None:
-        units = near if units is None else join(units, near)
+    known = np.arange(evidence.rows) if units is None else units
+    if near and (clumps := _near_rows(evidence, known, among)) is not None:
+        units = clumps if units is None else join(units, clumps)
     return None if units is None else Relation("copies", None, units, evidence.optimism(units))
 
 

@@ -35,12 +35,12 @@ class Related:
             self.relations.append(relation)
 
 
-def find_related(evidence: Evidence, groups: Ints | None = None) -> Related:
+def find_related(evidence: Evidence, groups: Ints | None = None, *, near: bool = True) -> Related:
     """Given the user's `groups`, only copies that cross them are looked for."""
     related = Related(groups)
     if evidence.rows < _FEWEST_ROWS:
         return related
-    copies = find_copies(evidence)
+    copies = find_copies(evidence, near=near)
     subjects = find_subjects(evidence, copies) if groups is None else []
     if subjects:
         related.add(subjects[0])
