@@ -164,7 +164,7 @@ def test_the_date_of_an_export_excuses_nothing(panel, recording):
     exported = pd.to_datetime(RANDOM, unit="D")
     assert named(audit(panel.assign(exported=exported), RANDOM, "y")) == [("subjects", "patient")]
     frame = dated(recording.assign(exported=exported))
-    assert named(audit(frame, RANDOM, "y")) == [("sequence", "when")]
+    assert named(audit(frame, RANDOM, "y")) == [("sequence", "when"), ("shift", "exported")]
 
 
 def test_a_recording_in_stretches_is_sound(recording):
