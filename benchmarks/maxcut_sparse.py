@@ -15,9 +15,9 @@ from maxcut_inputs import KINDS, anneal, from_cut, tuned_betas
 from scipy import sparse
 
 from likewise import solve
-from likewise.tasks.solve import read_family
+from likewise.tasks.instances import read_family
 
-SEED, RUNS = 7000, 4
+SEED, RUNS = 7000, 3
 
 
 def race(name, model):

@@ -13,7 +13,7 @@ from tsp_inputs import daily_rounds
 
 from likewise import solve
 
-SEEDS = (7000, 7001)
+SEEDS = (7000,)
 KINDS = {
     "tsp": {
         f"rounds, {share:.0%} replaced": partial(daily_rounds, 1000, 20, share)

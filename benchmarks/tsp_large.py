@@ -14,7 +14,7 @@ import numpy as np
 from tsp_inputs import clustered_points, run_lkh_on_points, uniform_points
 
 from likewise import Cities, solve
-from likewise.tasks.solve import read_family
+from likewise.tasks.instances import read_family
 
 GENERATORS = {"uniform": uniform_points, "clustered": clustered_points}
 SEED = 7000

@@ -67,3 +67,13 @@ def test_one_graph_is_the_same_on_any_number_of_threads(plain):
     graph = plain.sparse_graph(500, 6, seed=0)
     one, two = (solve("maxcut", graph, generations=2, random_state=0, n_jobs=n) for n in (1, 2))
     np.testing.assert_array_equal(one.solutions, two.solutions)
+
+
+def test_sweep_from_easy_models_to_hard_ones_is_searched_as_hard_as_each_needs(plain):
+    couplings = sparse.triu(plain.sparse_graph(800, 8, seed=0, weights="signs"))
+    fields = np.random.default_rng(0).normal(size=800)
+    sweep = [
+        (strength * fields, couplings) for strength in (0, 0.3, 0.6, 1, 1.5, 2, 3, 4, 5, 6, 7, 8)
+    ]
+    alone, together = (solve("ising", sweep, migration=m, random_state=0) for m in ("none", "auto"))
+    np.testing.assert_allclose(together.values, alone.values, rtol=3e-3)

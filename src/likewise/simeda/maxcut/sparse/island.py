@@ -29,7 +29,9 @@ _REPAIR_SWEEPS, _REPAIR_HEAT = 96, 0.7
 _RESTLESS = 0.15
 """A migrant in which more vertices than this would rather flip comes from an unrelated graph."""
 _NEGLIGIBLE = 2e-4
-"""Of the temperature, for each vertex."""
+"""Of the temperature, for each vertex: about 0.01% of a typical energy."""
+_AGREEING = 3
+"""Short searches agree if they fall short of their fusion by no more than so many times that."""
 
 
 class SparseIsland(CutIsland):
@@ -75,23 +77,30 @@ class SparseIsland(CutIsland):
         return Migrants(self.best[None], own if self._inherited is None else self._inherited)
 
     def _begin(self, earned: float | None) -> None:
-        """The first generation, in which a search from the last arrival replaces a fresh one."""
-        arrivals, (culling, plain) = self._related_arrivals(), self._searches()
+        """The first generation, in which a search from the last arrival may replace a fresh one."""
+        arrivals, (first, second) = self._related_arrivals(), self._searches()
         negligible = _NEGLIGIBLE * self._temperature * self._unit * self._core.size
-        is_easy = earned is not None and earned <= negligible
-        runs = [partial(plain.annealed, self._core, self._temperature, _LADDER[0])]
-        if not arrivals:
-            runs.append(partial(culling.annealed, self._core, self._temperature, _LADDER[0]))
-        elif not is_easy:
+        seems_easy = bool(arrivals) and earned is not None and earned <= negligible
+        if seems_easy:
+            self._inherited, first.culled = earned, second.culled
+        runs = [
+            partial(one.annealed, self._core, self._temperature, _LADDER[0])
+            for one in (first, second)
+        ]
+        if arrivals and not seems_easy:
             heat = self._temperature * _REPAIR_HEAT
-            runs.append(partial(culling.annealed, self._core, heat, _REPAIR_SWEEPS, arrivals[-1]))
-        self._fuse(arrivals + self._each(operator.call, runs), _LADDER[0])
-        self.evaluations += culling.evaluations + plain.evaluations
+            runs[0] = partial(first.annealed, self._core, heat, _REPAIR_SWEEPS, arrivals[-1])
+        found = self._each(operator.call, runs)
+        self._fuse(arrivals + found, _LADDER[0])
+        self.evaluations += first.evaluations + second.evaluations
         self._rung, self._first_value = 1, self.value
-        if arrivals and earned is not None:
-            lost = self.value - self._value_of(arrivals[-1])
-            if is_easy or lost <= earned / 2:
-                self._inherited, self._is_spent, self.done = earned, True, True
+        if seems_easy:
+            # A sweep may lead from easy instances to hard ones, on which short searches disagree.
+            self._is_spent = self.value - min(map(self._value_of, found)) <= _AGREEING * negligible
+        elif arrivals and earned is not None:
+            self._is_spent = self.value - self._value_of(arrivals[-1]) <= earned / 2
+            self._inherited = earned if self._is_spent else None
+        self.done = self._is_spent
 
     def _climb(self, arrivals: list[Array]) -> None:
         """Make the next two searches of the ladder."""
