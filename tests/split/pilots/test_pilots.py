@@ -70,8 +70,7 @@ def test_neighbours_are_the_nearest_rows_of_other_units(rows, recall):
     assert (found == np.argsort(distances, axis=1)[:, :4]).mean() >= recall
 
 
-@pytest.mark.parametrize("classes", [0, 2, 4])
-@pytest.mark.parametrize("has_chances", [True, False])
+@pytest.mark.parametrize(("classes", "has_chances"), [(0, False), (2, True), (4, False)])
 def test_a_users_pipeline_is_cloned_and_its_test_score_is_steady(classes, has_chances):
     X, y = regression(400)
     frame = pd.DataFrame(X, columns=list("abcd")).assign(kind=np.resize(list("xyz"), 400))

@@ -1,9 +1,9 @@
 """The default criterion: each part's mean vector of terms should equal the whole's.
 
 1. The search makes equal slices alike, so that lots can give every unit its due chance.
-2. Pilots are refitted on the slices as they stand, and the search evens out their luck.
-3. Lots decide which slices form which part.
-4. The search makes up for the units that were in no slice: fixed ones, and what was left over.
+2. Lots decide which slices form which part.
+3. The search makes up for the units that were in no slice: fixed ones, and what was left over.
+4. Pilots are refitted on the train part, and the search takes out the luck of the other parts.
 """
 
 from collections.abc import Iterator
@@ -25,13 +25,15 @@ from likewise.split.table.encoding import chunks
 from likewise.streams import new_stream
 
 _TIGHT = Aim(goal=1e-3)
-# Past this goal, a swap would do less good than it makes the refitted pilots stale. For the same
-# reason it takes few swaps, and strong ones.
-_AFTER_REFIT = Aim(goal=0.01, least_gain=0.1)
+# Even slices flatter a model by some 3 / units, and below about a hundred units no refit can mend
+# that. So the search leaves (_FEW_UNITS / units)² of the chance imbalance.
+_FEW_UNITS = 40
 # Once the parts differ in size, trading one large group for several small ones would favour some.
 _AFTER_LOTS = Aim(goal=0.01, mixes_sizes=False)
-# These bound the time: a refit fits each pilot once for every slice.
-_REFITTED_ROWS, _MOST_REFITS, _MOST_REFITTED_SLICES = 3000, 3, 5
+# Every swap makes the refitted pilots a little stale, so there should be few, and strong ones.
+_AFTER_REFIT = _AFTER_LOTS._replace(least_gain=0.1)
+_REFITTED_ROWS, _MOST_REFITS = 3000, 3  # These bound the time.
+_TRAIN_FOLDS = 3
 # Fixed rows are no random draw, and may take far more to make up for.
 _CANDIDATES, _CANDIDATES_WITH_PINS = 2048, 16_384
 
@@ -74,11 +76,6 @@ class Balance:
             search.outcome.stop_reason = "random"
         in_slices = np.searchsorted(lots.units, self.units[self.movable])
         reached = self._even_out(search, slices, in_slices, self._sums(lots.bins), _TIGHT)
-        for _ in range(self._refits()):
-            if not search.is_spent:
-                self._refit()
-                aim = _AFTER_REFIT._replace(goal=max(_AFTER_REFIT.goal, 1.5 * reached))
-                self._even_out(search, slices, in_slices, self._sums(lots.bins), aim)
 
         # What the search left among the slices is chance's share, and must stay: to mend it now
         # would be to move the hard rows out of the small part after all.
@@ -87,11 +84,21 @@ class Balance:
         bins = lots.bins
         part_of_bin, self.assignment = lots.draw()
         self._follow(part_of_bin, bins)
-        if not lots.is_needless:
-            sums = self._sums(self.assignment.labels)
-            np.subtract.at(sums, part_of_bin[: len(left)], left)
-            aim = _AFTER_LOTS._replace(goal=float(np.clip(reached, _TIGHT.goal, _AFTER_LOTS.goal)))
+        kept = np.zeros_like(self.others)
+        np.add.at(kept, part_of_bin[: len(left)], left)
+
+        def finish(aim: Aim) -> None:
+            sums = self._sums(self.assignment.labels) - kept
             self._even_out(search, self.assignment, self.units[self.movable], sums, aim)
+
+        if not lots.is_needless:
+            finish(
+                _AFTER_LOTS._replace(goal=float(np.clip(reached, _TIGHT.goal, _AFTER_LOTS.goal)))
+            )
+        for _ in range(self._refits()):
+            if not search.is_spent:
+                self._refit(bins)
+                finish(_AFTER_REFIT)
         return self.assignment
 
     def score(self) -> float:
@@ -116,6 +123,8 @@ class Balance:
         """
         if not self.weights.any() or not len(units):
             return 0.0
+        least = (_FEW_UNITS / len(self.task.constraints.weights)) ** 2
+        aim = aim._replace(goal=max(aim.goal, least))
         vectors = (self.vectors[self.movable] * self.weights).astype(np.float32)
         sums, values = sums * self.weights, [0.0]
 
@@ -136,23 +145,31 @@ class Balance:
         return values[-1]
 
     def _refits(self) -> int:
-        slices = len(self.lots.owners)
-        if "luck" not in self.terms.columns or not 2 <= slices <= _MOST_REFITTED_SLICES:
-            return 0
-        budget = _REFITTED_ROWS * (1 if self.task.pilot is None else 2)
-        return (
-            min(_MOST_REFITS, budget // self.task.table.rows)
-            if self.terms.of_all_rows is not None
-            else 0
+        rows, sizes = self.task.table.rows, self.assignment.sizes
+        has_train = 2 * sizes.max() >= rows and len(self.units) == len(
+            self.task.constraints.weights
         )
+        if "luck" not in self.terms.columns or not has_train or self.terms.of_all_rows is None:
+            return 0
+        return min(_MOST_REFITS, _REFITTED_ROWS * (1 if self.task.pilot is None else 2) // rows)
 
-    def _refit(self) -> None:
-        """A row's loss depends on which rows are left to learn from. Even out that luck too."""
-        columns, constraints = self.terms.columns["luck"], self.task.constraints
-        luck = self.terms.luck(self.lots.bins % len(self.lots.owners))
-        by_unit = np.zeros((len(constraints.weights), luck.shape[1]))
-        add_rows(by_unit, constraints.unit_of_row, luck - luck.mean(axis=0))
-        self.vectors[:, columns] = by_unit[self.units]
+    def _refit(self, bins: Ints) -> None:
+        """Learn each unit's luck: how its loss differs from its usual one, given the train part.
+
+        Luck is not 0 on average. Even slices part the hard rows that resemble each other, so that
+        each has the others to learn from. In a small table that would flatter every model.
+        """
+        labels, train = self.assignment.labels, self.assignment.sizes.argmax()
+        # Train units are cross-fitted too, so that lucky ones can enter as unlucky ones can leave.
+        in_train = np.unique(bins[labels == train], return_inverse=True)[1] % _TRAIN_FOLDS
+        folds = np.zeros(len(labels), np.int64)
+        folds[labels == train] = 1 + in_train
+        columns, luck = self.terms.columns["luck"], self.terms.luck(folds)
+        by_unit = np.zeros((len(labels), luck.shape[1]))
+        add_rows(by_unit, self.task.constraints.unit_of_row, luck)
+        self.vectors[:, columns] = by_unit
+        # Train takes up whatever luck there is in all, so that a test part aims at none.
+        self.others[train, columns] = -by_unit.sum(axis=0)
 
     def _follow(self, part_of_bin: Ints, bins: Ints) -> None:
         """Sum `others` by part instead of by bin, with any units that mending has moved."""

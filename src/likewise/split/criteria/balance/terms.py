@@ -35,7 +35,7 @@ KINDS = {
     "main losses": Kind(0.7, is_loss=True),
     "blends": Kind(0.5, is_loss=True),
     "other losses": Kind(0.5, is_loss=True),
-    "luck": Kind(0.5, is_loss=True),
+    "luck": Kind(0.5, is_loss=True, fewest_units=80),
     "classes": Kind(0.0, is_loss=True),  # Strata keep these even. An error bar credits that.
     "means": Kind(0.25),
     "remoteness": Kind(0.1),
@@ -43,7 +43,7 @@ KINDS = {
     "second moments": Kind(0.1, fewest_units=2000),
     "shapes of y": Kind(0.1, fewest_units=2000),
 }
-CLASS_KINDS = KINDS | {name: KINDS[name]._replace(fewest_units=1000) for name in ("blends", "luck")}
+CLASS_KINDS = KINDS | {"blends": KINDS["blends"]._replace(fewest_units=1000)}
 # The mean over folds is steady as it is. Their losses are terms only so that they can be kept as
 # chance made them.
 FOLD_KINDS = {name: KINDS[name] for name in ("main losses", "means", "mean of y")}
