@@ -9,8 +9,10 @@ import argparse
 import multiprocessing
 import resource
 import time
+import warnings
 
 import numpy as np
+from scipy.signal import lfilter
 from split_tables import print_table
 
 from likewise import audit, partition
@@ -33,6 +35,22 @@ def folds(count):
     return lambda X, y: partition(X, y, sizes=[1 / count] * count, random_state=0)
 
 
+def many_classes(X, y):
+    classes = np.random.default_rng(0).integers(len(X) // 20, size=len(X)).astype(str)
+    return partition(X, classes, groups=uneven_groups(len(X)), sizes=[0.2] * 5, random_state=0)
+
+
+def fold_of_five(X, y):
+    return folds(len(X) // 5)(X, y)
+
+
+def recorded(X, y):
+    """Smooths the rows in place, so that they follow each other."""
+    for column in *X.T, y:
+        column[:] = lfilter([0.1], [1, -0.99], column)
+    return partition(X, y, random_state=0)
+
+
 def by(criterion):
     return lambda X, y: partition(X, y, criterion=criterion, random_state=0)
 
@@ -48,6 +66,9 @@ CASES = {
     "balance, classes and groups of 10": (grouped, [(100_000, 10), (1_000_000, 10)]),
     "balance, 5 folds": (folds(5), [(100_000, 10)]),
     "balance, 50 folds": (folds(50), [(100_000, 10)]),
+    "balance, folds of 5 rows": (fold_of_five, [(5_000, 10), (20_000, 10)]),
+    "balance, grouped folds, classes of 20 rows": (many_classes, [(20_000, 10), (80_000, 10)]),
+    "balance, a sequence": (recorded, [(100_000, 10), (1_000_000, 10)]),
     "ellipsoid": (by("ellipsoid"), [(100_000, 10), (1_000_000, 10)]),
     "energy": (by("energy"), [(100_000, 10), (1_000_000, 10)]),
     "audit": (audited, [(2_400, 20), (20_000, 20), (1_000_000, 20)]),
@@ -58,10 +79,11 @@ def run(name, rows, columns):
     X = np.random.default_rng(0).standard_normal((rows, columns))
     y = X[:, 0] + X[:, 1] ** 2 + np.random.default_rng(1).standard_normal(rows)
     call = CASES[name][0]
-    call(X[:500], y[:500])  # Loads the kernels.
-    start = time.perf_counter()
+    warnings.simplefilter("ignore", UserWarning)
+    call(X[:5000].copy(), y[:5000].copy())  # Loads the kernels.
+    start = time.process_time()
     call(X, y)
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
     megabytes = [f"{size / 1e6:,.0f}" for size in (X.nbytes, peak)]
     return [name, f"{rows:,} × {columns}", f"{seconds:.2f}", *megabytes]

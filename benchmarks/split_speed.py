@@ -27,9 +27,9 @@ def timed(split, table):
     """The median time, and the labels of each run. Quick splits are run up to five times."""
     seconds, labels = [], []
     while len(labels) < 5 and sum(seconds) < 2:
-        start = time.perf_counter()
+        start = time.process_time()
         labels.append(split(table, len(labels)))
-        seconds.append(time.perf_counter() - start)
+        seconds.append(time.process_time() - start)
     return np.median(seconds), labels
 
 

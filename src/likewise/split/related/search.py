@@ -44,7 +44,7 @@ def find_related(evidence: Evidence, groups: Ints | None = None, *, near: bool =
     subjects = find_subjects(evidence, copies) if groups is None else []
     if subjects:
         related.add(subjects[0])
-        related.crossed += [r for r in subjects[1:2] if _cross(r.units, subjects[0].units)]
+        related.crossed += [r for r in subjects[1:2] if not _is_inside(r.units, subjects[0].units)]
     if copies and (related.units is None or not _is_inside(copies.units, related.units)):
         related.add(copies)
     if groups is None:
@@ -62,20 +62,21 @@ def _add_sequence(evidence: Evidence, related: Related, copies: Relation | None)
         return
     relation = Relation("sequence", sequence.column, stretches, optimism)
     subjects = next((r for r in related.relations if r.kind == "subjects"), None)
-    # Subjects that come one after another fit into stretches. Those that come back do not.
-    if (
-        subjects
-        and combine(subjects.units, stretches).max() > 1.5 * subjects.units.max() + _TRIAL_STRETCHES
-    ):
-        if names_subjects(subjects.column or "") and (subjects.optimism or 1) >= 0.8 * (
-            optimism or 0
-        ):
+    if subjects and _come_back(subjects.units, stretches):
+        is_named = names_subjects(subjects.column or "")
+        # A name is evidence too, so it wins a near tie.
+        if is_named and (subjects.optimism or 1) >= 0.8 * (optimism or 0):
             related.crossed.append(relation)
             return
-        related.crossed = [subjects] if names_subjects(subjects.column or "") else []
+        related.crossed = [subjects] if is_named else []
         related.units, related.relations = (copies.units, [copies]) if copies else (None, [])
     related.sequence = sequence
     related.relations.append(relation)
+
+
+def _come_back(subjects: Ints, stretches: Ints) -> bool:
+    """Whether subjects recur over time. Those that come one after another fit into stretches."""
+    return bool(combine(subjects, stretches).max() > 1.5 * subjects.max() + _TRIAL_STRETCHES)
 
 
 def _largest(units: Ints) -> float:
@@ -84,7 +85,3 @@ def _largest(units: Ints) -> float:
 
 def _is_inside(fine: Ints, coarse: Ints) -> bool:
     return bool(combine(fine, coarse).max() == fine.max())
-
-
-def _cross(first: Ints, second: Ints) -> bool:
-    return not _is_inside(first, second)

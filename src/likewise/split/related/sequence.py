@@ -74,6 +74,7 @@ def _keeps_rising(values: Floats) -> bool:
 
 
 def _orders(evidence: Evidence) -> Iterator[tuple[Column | None, Ints]]:
+    """Each distinct order by a date, a time or a counter, and last that of the rows."""
     clocks = [
         column
         for column in evidence.features
@@ -119,7 +120,7 @@ def _likeness(evidence: Evidence, clock: Column | None, order: Ints, steps: Ints
     of_features = _correlations(voters, keys)
     if not evidence.supervised:
         # Any column may be the target, but one alone may just follow a key that is not there.
-        alike = np.sort(of_features[of_features > bar * 1.15])
+        alike = of_features[of_features > bar * 1.15]  # A higher bar, as each column has a try.
         enough = 1 if clock else max(2, 0.3 * len(of_features))
         return float(alike.mean()) if len(alike) >= enough else 0.0
 
@@ -128,11 +129,11 @@ def _likeness(evidence: Evidence, clock: Column | None, order: Ints, steps: Ints
     is_clock = clock is not None and (clock.used or clock.times is not None)
     if of_residuals < bar or not (is_clock or of_features.max(initial=0) > bar):
         return 0.0
-    if is_key.any() and of_features.size and np.median(of_features) < bar:
+    if not is_clock and is_key.any() and np.median(of_features) < bar:
         # In a sorted table, neighbours also share whatever a straight line fits badly.
         distinct, places = np.unique(rows, return_inverse=True)
         boosted = evidence.boosted_residuals(distinct, np.arange(len(distinct)))[places]
-        if _correlations(ranked(boosted), keys).mean() < bar and not is_clock:
+        if _correlations(ranked(boosted), keys).mean() < bar:
             return 0.0
     return of_residuals
 
@@ -149,11 +150,12 @@ def _sort_keys(values: Floats, columns: list[Column]) -> tuple[Bools, Bools]:
     is_nominal = np.array([column.levels is not None for column in columns])
     is_blocked = (rises + falls < 0.3 * len(before)) & ((levels <= 20) | is_nominal)
     is_key = is_one_way | is_single_run | is_blocked
-    # A running mean cannot follow the jumps from one level to the next.
+    # A single run needs no more than the running mean, unless it rises in a few jumps.
     return is_key, is_single_run & (rises + falls > 0.5 * len(before))
 
 
 def _key_bins(ranks: Floats, column: Column) -> tuple[Floats, Ints]:
+    """A sort key's ranks, and its levels or quantile bins. The ranks run from −√3 to √3."""
     levels = np.unique(ranks, return_inverse=True)[1]
     bins = int(np.clip(len(ranks) // 40, 2, _TREND_WINDOWS))
     if column.levels is not None or levels.max() < _TREND_WINDOWS or _is_blocked(ranks):

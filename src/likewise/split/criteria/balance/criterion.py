@@ -92,9 +92,8 @@ class Balance:
             self._even_out(search, self.assignment, self.units[self.movable], sums, aim)
 
         if not lots.is_needless:
-            finish(
-                _AFTER_LOTS._replace(goal=float(np.clip(reached, _TIGHT.goal, _AFTER_LOTS.goal)))
-            )
+            goal = min(max(reached, _TIGHT.goal), _AFTER_LOTS.goal)
+            finish(_AFTER_LOTS._replace(goal=goal))
         for _ in range(self._refits()):
             if not search.is_spent:
                 self._refit(bins)
@@ -145,11 +144,10 @@ class Balance:
         return values[-1]
 
     def _refits(self) -> int:
-        rows, sizes = self.task.table.rows, self.assignment.sizes
-        has_train = 2 * sizes.max() >= rows and len(self.units) == len(
-            self.task.constraints.weights
-        )
-        if "luck" not in self.terms.columns or not has_train or self.terms.of_all_rows is None:
+        rows = self.task.table.rows
+        is_small = self.terms.of_all_rows is not None and len(self.units) == len(self.lots.bins)
+        has_train = 2 * self.assignment.sizes.max() >= rows
+        if "luck" not in self.terms.columns or not is_small or not has_train:
             return 0
         return min(_MOST_REFITS, _REFITTED_ROWS * (1 if self.task.pilot is None else 2) // rows)
 
