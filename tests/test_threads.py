@@ -36,3 +36,8 @@ def test_the_earliest_items_error_is_raised_whichever_thread_meets_it(failing):
 def test_a_wrong_thread_count_is_named(n_jobs):
     with pytest.raises(ValueError, match=repr(n_jobs)):
         thread_count(n_jobs)
+
+
+def test_a_map_within_a_map_ends_although_every_thread_is_busy():
+    with thread_map(2) as each:
+        assert each(lambda row: sum(each(abs, row)), [[-1, 2], [3, -4], [5, 6]]) == [3, 7, 11]

@@ -36,8 +36,8 @@ class Island(Protocol):
     def step(self) -> None:
         """Run one generation, short enough for Ctrl-C and time limits.
 
-        A run with a budget goes on stepping an island that is done. Only one whose solution is
-        proven optimal may then evaluate nothing.
+        A run with a budget goes on stepping an island that is done, unless its value has met its
+        bound.
         """
 
     def emigrants(self) -> Any:

@@ -24,7 +24,6 @@ class Archipelago:
         self.islands: dict[int, Island] = {}
         self.history = array("d")
         """Every island's value, one generation after another. A long run has millions."""
-        self._evaluations = 0
         self._family, self._budget, self._targets = family, budget, targets
         self._reached: set[int] = set()
         """The islands that have met their targets, and rest."""
@@ -106,8 +105,7 @@ class Archipelago:
         values = [self.reported(index, island.value) for index, island in enumerate(islands)]
         self.history.extend(values)
         generation = len(self.history) // len(islands)
-        before, self._evaluations = self._evaluations, sum(island.evaluations for island in islands)
-        budget.count(generation, self._evaluations)
+        budget.count(generation, sum(island.evaluations for island in islands))
         if progress is not None:
             seconds = budget.clock.read()[0]
             progress(Progress(generation, seconds, np.array(values), budget.fraction()))
@@ -122,4 +120,7 @@ class Archipelago:
             return None
         if not budget.limits:
             return "converged"
-        return "optimal" if self._evaluations == before else None
+        unproven = {index for index, island in enumerate(islands) if island.bound != island.value}
+        if not unproven:
+            return "optimal"
+        return "converged" if unproven <= self._reached else None

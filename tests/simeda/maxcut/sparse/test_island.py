@@ -77,3 +77,9 @@ def test_sweep_from_easy_models_to_hard_ones_is_searched_as_hard_as_each_needs(p
     ]
     alone, together = (solve("ising", sweep, migration=m, random_state=0) for m in ("none", "auto"))
     np.testing.assert_allclose(together.values, alone.values, rtol=3e-3)
+
+
+def test_a_quiet_generation_is_no_proof_of_optimality(plain):
+    graph = plain.sparse_graph(300, 6, seed=0)
+    family = [graph + 0.05 * plain.sparse_graph(300, 1, seed) for seed in (1, 2)]
+    assert solve("maxcut", family, cpu_limit=0.6, random_state=0).stop_reason == "cpu_limit"
