@@ -4,6 +4,7 @@ import time
 
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn.linear_model import Ridge
 
 from likewise import partition
@@ -115,7 +116,7 @@ def test_a_rare_gap_does_not_swamp_the_other_columns(has_target):
     X[:12, 2] = np.nan
     for seed in range(3):
         result = partition(X, y if has_target else None, random_state=seed)
-        assert result.score < 0.1
+        assert result.score < 0.3
         assert abs(X[result.labels == 1, 0].mean() - X[:, 0].mean()) < 0.005
 
 
@@ -127,6 +128,15 @@ def test_a_tail_that_only_a_line_has_does_not_push_other_rows():
         test = partition(X, np.log(X[:, 0]) + noise, random_state=seed).labels == 1
         chance = (noise**2).std() * np.sqrt(1 / 4000 - 1 / 16_000)
         assert abs((noise[test] ** 2).mean() - (noise**2).mean()) < 0.5 * chance
+
+
+def test_the_losses_of_a_rare_class_do_not_push_easy_rows_to_one_side():
+    for seed in range(4):
+        generator = np.random.default_rng(seed)
+        X = generator.normal(size=(4000, 2))
+        y = 2.6 * X[:, 0] - 6 + generator.logistic(size=4000) > 0
+        test = partition(X, y, random_state=seed).labels == 1
+        assert stats.ks_2samp(X[test, 0], X[~test, 0]).pvalue > 0.01
 
 
 def test_folds_keep_the_spread_of_chance():

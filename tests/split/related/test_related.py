@@ -52,7 +52,8 @@ def test_copies_never_cross(change, rows, has_target):
     if change == "float32":
         X[rows:] = X[rows:].astype(np.float32).astype(float)
     if change == "jitter":
-        X[rows:] += generator.normal(0, 0.01, X[rows:].shape)
+        X["loaded"] = pd.to_datetime(1 * (X.index >= rows), unit="D")
+        X.iloc[rows:, :5] += generator.normal(0, 0.01, (len(X) - rows, 5))
     if change == "load time":
         X["loaded_at"] = generator.random(len(X)) * 1e6
     if change == "id":

@@ -5,6 +5,7 @@ import pandas as pd
 
 from likewise.arrays import Array, Bools, Floats, Ints
 from likewise.kernels import kernel
+from likewise.split.pilots.inputs import Inputs
 from likewise.split.pilots.neighbours import Nearest, nearest
 from likewise.split.related.chance import Coincidences
 from likewise.split.related.evidence import MATERIAL, Evidence, Relation
@@ -100,6 +101,9 @@ def _beyond_chance(evidence: Evidence, columns: list[Column]) -> Ints | None:
 def _near_rows(evidence: Evidence, known: Ints, among: Ints | None) -> Ints | None:
     """Rows that lie in tight clumps, as after jitter. Rows of a `known` unit count as one."""
     inputs, generator = evidence.inputs, evidence.generator
+    undated = [c for c in inputs.features if c.times is None and not names_a_time(c.name)]
+    if len(undated) < len(inputs.features):  # A second import has a new load time.
+        inputs = Inputs(undated, evidence.targets, evidence.rows, generator)
     if inputs.dimension < 2:
         return None
     among = np.arange(evidence.rows) if among is None else among
@@ -116,7 +120,7 @@ def _near_rows(evidence: Evidence, known: Ints, among: Ints | None) -> Ints | No
         return None
 
     rows, twins = queries[clumped], found.rows[clumped, 0].astype(np.int64)
-    columns = [c for c in inputs.features if c.times is None] + [t.column for t in inputs.targets]
+    columns = inputs.features + [target.column for target in inputs.targets]
     expected = (
         Coincidences(columns, generator).expected(rows, twins) if columns else np.ones(len(rows))
     )
@@ -127,7 +131,7 @@ def _near_rows(evidence: Evidence, known: Ints, among: Ints | None) -> Ints | No
     is_tight = np.count_nonzero(beyond > _APART**2 * widths) >= 2 * _LEAST_SHARE * len(queries)
     if copied.sum() < 4 or not (is_tight or copied.sum() >= 2 * MATERIAL * len(queries)):
         return None
-    units = _within(evidence, known, 1.5 * np.quantile(widths, 0.95))
+    units = _within(inputs, generator, known, 1.5 * np.quantile(widths, 0.95))
     if np.bincount(units).max() > max(10, _LARGEST_SET * evidence.rows):
         return None
     # Twins whose targets differ, such as repeated measurements, are held to the test of subjects.
@@ -138,13 +142,13 @@ def _near_rows(evidence: Evidence, known: Ints, among: Ints | None) -> Ints | No
     return units if is_many and (evidence.optimism(units) or 0) >= 2 * MATERIAL else None
 
 
-def _within(evidence: Evidence, known: Ints, radius: float) -> Ints:
+def _within(inputs: Inputs, generator: np.random.Generator, known: Ints, radius: float) -> Ints:
     """Link rows that are within `radius` of each other."""
-    points = np.vstack([evidence.inputs.points(rows) for rows in chunks(evidence.rows)])
+    points = np.vstack([inputs.points(rows) for rows in chunks(inputs.rows)])
     units = known
     # Each round links a row to the nearest rows outside its clump so far, in new random trees.
     for _ in range(4):
-        found = nearest(points, units, 3, 3, evidence.generator)
+        found = nearest(points, units, 3, 3, generator)
         rows, slots = np.nonzero(found.squares <= radius**2)
         if not len(rows):
             break

@@ -11,6 +11,11 @@ from likewise.split.search.tabu import Move, Objective
 from likewise.streams import Stream
 
 _DRAWN_MOVES = 1024
+# What only hundreds of feeble moves could mend is the work of a few extreme rows, and mending it
+# would push easy rows to one side. So a move must shorten the excess by this share of a typical
+# move's length. At 0 the parts came out up to 5 standard errors apart, and from 0.03 no further
+# apart than by chance.
+_LEAST_PULL = 0.04
 
 
 class Aim(NamedTuple):
@@ -42,6 +47,9 @@ class BalanceObjective(Objective):
         super().__init__(pool._replace(uneven=pool.uneven and aim.mixes_sizes), stream)
         self.vectors, self.excess, self.chance, self.aim = vectors, excess, chance, aim
         self.goal = aim.goal
+        self.least_pull = (
+            _LEAST_PULL * float(np.linalg.norm(vectors)) * (2 / max(1, len(vectors))) ** 0.5
+        )
         self.value = float(excess @ excess) / chance
         self.draws = min(_DRAWN_MOVES, len(vectors) ** 2)
         # A few draws cover all the moves of a small pool.
@@ -52,14 +60,8 @@ class BalanceObjective(Objective):
         # The strata are checked along the chain, and only for the few moves that improve.
         unchecked = self.pool._replace(flow=self.pool.flow[:0])
         moves = draw_moves(unchecked, self.draws * (4 if thorough else 1), self.stream)
-        units, squared = _chain(
-            self.pool,
-            self.vectors,
-            self.excess,
-            moves,
-            self.goal * self.chance,
-            1 - self.aim.least_gain,
-        )
+        bars = self.goal * self.chance, 1 - self.aim.least_gain, self.least_pull
+        units, squared = _chain(self.pool, self.vectors, self.excess, moves, *bars)
         return [Move(tuple(units.tolist()), squared / self.chance)] if len(units) else []
 
     def update(self, units: Ints) -> None:
@@ -69,12 +71,12 @@ class BalanceObjective(Objective):
 
 @kernel(fastmath={"reassoc", "contract"})
 def _chain(
-    pool: Pool, vectors: Floats, excess: Floats, moves: Ints, goal: float, keep: float
+    pool: Pool, vectors: Floats, excess: Floats, moves: Ints, goal: float, keep: float, pull: float
 ) -> tuple[Ints, float]:
     """Each move that improves on those before it; failing any, the least harmful one.
 
-    To improve is to leave less than `keep` times the value. Returns their units and
-    the squared excess after them, and leaves the pool as it was.
+    To improve is to leave less than `keep` times the value, and to shorten the excess by `pull`
+    besides. Returns the units and the squared excess after them, and leaves the pool as it was.
     """
     side, width = pool.side, len(excess)
     now, after = np.empty(width, np.float32), np.empty(width, np.float32)
@@ -97,8 +99,8 @@ def _chain(
         squared = np.float32(0)
         for term in range(width):
             squared += after[term] * after[term]
-        improves = squared < keep * value
-        if clashes or not (improves or (length == 0 and squared < least)):
+        improves = squared < keep * value - 2 * pull * np.sqrt(value)
+        if clashes or not (improves or (length == 0 and value <= squared < least)):
             continue
         if len(pool.flow) and not keeps_strata(pool, moves[row, :size]):
             continue
