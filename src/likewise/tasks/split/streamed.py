@@ -47,10 +47,10 @@ def is_large(table: Table) -> bool:
 def place_streamed(job: Job) -> Placement:
     table, roles, settings = job.table, job.roles, job.settings
     row_bytes = table.source.streamed_bytes / table.rows
-    generator = np.random.default_rng(0)
-    sampled = np.unique(
-        generator.integers(table.rows, size=max(_FEWEST_SAMPLED, int(SAMPLE_BYTES / row_bytes)))
-    )
+    count = max(_FEWEST_SAMPLED, int(SAMPLE_BYTES / row_bytes))
+    # One row from each of `count` equal runs, so that a border in the sample is near the true one.
+    places = (np.arange(count) + np.random.default_rng(0).random(count)) * table.rows / count
+    sampled = np.unique(places.astype(int))
     mask = np.zeros(table.rows, bool)
     mask[sampled] = True
     sample = pa.concat_tables(compact_batches(table, mask))
