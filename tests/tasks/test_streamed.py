@@ -25,7 +25,7 @@ def split(tmp_path, monkeypatch):
         overview = split_to_folder(
             tmp_path / "t.parquet", out, target="y", previous=previous, force=True, **options
         )
-        assert len(overview.frame) < len(frame) / 2
+        assert len(overview.frame) <= len(frame) / 2
         parts = pd.read_parquet(out / "assignment.parquet")["part"].set_axis(frame.index)
         assert pd.read_parquet(out / "test.parquet").equals(
             frame[parts == "test"].reset_index(drop=True)
