@@ -7,25 +7,11 @@ best cuts that either run ends with.
 """
 
 import numpy as np
-from scipy import sparse
 
 from likewise import similar_instances, solve
 
 SEEDS = range(2016, 2021)
-SHORTFALLS = {"dense": (1e-4, 2e-5), "grid": (5e-3, 1e-3)}
-
-
-def grid_family(side, change, seed):
-    """Toroidal grids with normal weights, each with a share of the last one's drawn again."""
-    generator, cells = np.random.default_rng(seed), np.arange(side * side).reshape(side, side)
-    tails = np.tile(cells.ravel(), 2)
-    heads = np.concatenate([np.roll(cells, 1, axis).ravel() for axis in (0, 1)])
-    weights = generator.normal(size=len(tails))
-    for _ in range(20):
-        half = sparse.csr_array((weights, (tails, heads)))
-        yield half + half.T
-        redrawn = generator.random(len(weights)) < change
-        weights = np.where(redrawn, generator.normal(size=len(weights)), weights)
+SHORTFALLS = (1e-4, 2e-5)
 
 
 def progress_of(family, migration, seconds):
@@ -41,7 +27,7 @@ def progress_of(family, migration, seconds):
     return np.array([step.fraction * seconds for step in steps]), result.history
 
 
-def compare(label, families, seconds, shortfalls):
+def compare(label, families, seconds):
     times = np.linspace(0, seconds, 1001)
     curves = {"none": [], "auto": []}
     for family in families:
@@ -51,7 +37,7 @@ def compare(label, families, seconds, shortfalls):
             curves[migration].append(
                 np.interp(times, spent, 1 - history.mean(axis=1) / best, left=1)
             )
-    for shortfall in shortfalls:
+    for shortfall in SHORTFALLS:
         alone, together = (
             times[np.mean(curve, axis=0) <= shortfall].min(initial=np.inf) * 1000 / 20
             for curve in curves.values()
@@ -69,10 +55,7 @@ def main():
     for size, change in [(250, 0.05), (500, 0.05), (1000, 0.05), (500, 0.002), (500, 1)]:
         families = (similar_instances(size, change=change, random_state=seed) for seed in SEEDS)
         seconds = 0.3 * (size / 500) ** 2 + 0.05
-        compare(f"Dense, {size:,} | {100 * change:g}%", families, seconds, SHORTFALLS["dense"])
-    for change in (0.05, 1):
-        families = (list(grid_family(32, change, seed)) for seed in SEEDS)
-        compare(f"Grid, 1,024 | {100 * change:g}%", families, 1.0, SHORTFALLS["grid"])
+        compare(f"Dense, {size:,} | {100 * change:g}%", families, seconds)
 
 
 if __name__ == "__main__":
