@@ -9,8 +9,6 @@ rule audit_tables:
         test="test.csv",
     output:
         json="audit.json",
-    conda:
-        "../environment.yml"
     threads: 1
     resources:
         mem_mb=megabytes(per_input_mb=20),
