@@ -15,7 +15,7 @@ import numpy as np
 from scipy.signal import lfilter
 from split_tables import print_table
 
-from likewise import audit, partition
+from likewise import partition
 
 
 def uneven_groups(rows):
@@ -55,10 +55,6 @@ def by(criterion):
     return lambda X, y: partition(X, y, criterion=criterion, random_state=0)
 
 
-def audited(X, y):
-    return audit(X, np.arange(len(X)) % 4 == 0, y)
-
-
 # Name: the call, and the shapes of the tables that it gets.
 CASES = {
     "balance": (plain, [(100_000, 10), (1_000_000, 10), (10_000_000, 10)]),
@@ -71,7 +67,6 @@ CASES = {
     "balance, a sequence": (recorded, [(100_000, 10), (1_000_000, 10)]),
     "ellipsoid": (by("ellipsoid"), [(100_000, 10), (1_000_000, 10)]),
     "energy": (by("energy"), [(100_000, 10), (1_000_000, 10)]),
-    "audit": (audited, [(2_400, 20), (20_000, 20), (1_000_000, 20)]),
 }
 
 

@@ -133,7 +133,7 @@ def _audit(
     if design.by_time and not cut_in_time:
         if times is not None:
             check_direction(design.by_time, parts, leaks)
-        elif not (design.by_time.column or design.by_groups or leaks.findings):
+        elif not (design.by_time.column or design.by_groups):
             check_files_of_one_recording(evidence, parts, leaks)
     leaks.findings.sort(key=lambda finding: -(finding.optimism or 0))
 

@@ -8,11 +8,12 @@ from likewise.split.audit.parts import Outcome, Parts, flattery, listed, spread
 from likewise.split.audit.timing import Timing
 from likewise.split.findings import Finding
 from likewise.split.related.evidence import MATERIAL, Evidence
-from likewise.split.table.encoding import sample_rows
 
 _ADVICE = "Split again by time: in a few long stretches, or with the latest rows as the test part."
 _STRETCHES = 8
-_QUERIES = 200
+_PLACES, _MOST_PARTS = 40, 4
+_SURE = 3.5  # Standard errors.
+_CLOSE = 0.15  # Of the way from a neighbour to a stranger.
 _FEWEST_ROWS = 30
 
 
@@ -70,37 +71,58 @@ def _report_mixing(
 
 
 def check_files_of_one_recording(evidence: Evidence, parts: Parts, outcome: Outcome) -> None:
-    """Rows that were dealt to files, in their order but with no times, only seem to be stretches.
+    """Rows that were dealt to files in order, with no times, only seem to be stretches."""
+    train = np.flatnonzero(parts.labels == 0)
+    for part, name in list(enumerate(parts.names))[1:_MOST_PARTS]:
+        rows = np.flatnonzero(parts.labels == part)
+        is_copied = any(f.kind == "copies" and f.rows > len(rows) / 2 for f in outcome.findings)
+        if is_copied or min(len(train), len(rows)) < _FEWEST_ROWS:
+            continue
+        if not (examples := _in_step(evidence, train, rows)):
+            continue
+        optimism = _optimism(evidence, train)
+        if optimism is None or optimism >= MATERIAL:
+            message = (
+                f"The {len(rows):,} {name} rows run in step with those of {parts.names[0]}, so "
+                f"they are one recording that was cut row by row{flattery(optimism)}"
+            )
+            outcome.add(Finding("sequence", None, message, len(rows), optimism, _ADVICE, examples))
+        return
 
-    Such a row is as near to train as a row of train is to its own neighbours. A row of a true
-    stretch is as far as a row of train is from train's other stretches.
+
+def _in_step(evidence: Evidence, train: Ints, rows: Ints) -> tuple[tuple[int, int], ...]:
+    """Some pairs of neighbours, if the `rows` pass through the same moments as train.
+
+    A row a third of the way through its file is then as near to the rows a third of the way through
+    train as those are to each other, and further from the rest. A like season a year on is not.
     """
-    train, later = (np.flatnonzero(marks) for marks in (parts.labels == 0, parts.labels > 0))
-    if min(len(train), len(later)) < _FEWEST_ROWS or not evidence.inputs.dimension:
-        return
-    own, tested = (
-        rows[sample_rows(len(rows), _QUERIES, evidence.generator)] for rows in (train, later)
-    )
-    stretches = np.full(evidence.rows, -1)
-    stretches[train] = np.arange(len(train)) * _STRETCHES // len(train)
-    twins, near = nearest_among(
-        evidence.inputs, np.r_[own, tested], train, np.arange(evidence.rows)
-    )
-    far = nearest_among(evidence.inputs, own, train, stretches)[1]
-    to_neighbours, to_train = map(np.median, np.split(near, [len(own)]))
-    ratio = np.median(far) / np.maximum(to_neighbours, 1e-9)
-    if ratio < 1.5 or to_train > to_neighbours * ratio**0.25:
-        return
-    optimism = _optimism(evidence, train)
-    if optimism is not None and optimism < MATERIAL:
-        return
-    message = (
-        f"The rows are a recording, and the {len(later):,} held-out rows are as close to rows of "
-        f"{parts.names[0]} as neighbours in time are. It was cut row by row{flattery(optimism)}"
-    )
-    twins = twins[len(own) :]
-    examples = tuple((int(tested[i]), int(twins[i])) for i in spread(np.arange(len(tested))))
-    outcome.add(Finding("sequence", None, message, len(later), optimism, _ADVICE, examples))
+    # A random deal runs ahead or behind by about so much of a file, at three standard deviations.
+    reach = min(1.5 * np.sqrt(1 / len(rows) + 1 / len(train)), 0.15)
+
+    def around(line: Ints, place: float, share: float) -> Ints:
+        return line[int(max(0, place - share) * len(line)) : int((place + share) * len(line)) + 1]
+
+    units, logs, pairs = np.arange(evidence.rows), [], []
+    for place in (np.arange(_PLACES) + 0.5) / _PLACES:
+        own, tested = (spread(around(line, place, reach / 4)) for line in (train, rows))
+        (twins, here), (_, elsewhere) = (
+            nearest_among(
+                evidence.inputs,
+                np.r_[own, tested],
+                around(train, at, reach),
+                units,
+                with_targets=True,
+            )
+            for at in (place, (place + 0.37) % 1)
+        )
+        near, across = np.split(np.log(np.maximum(here, 1e-4)), [len(own)])
+        logs.append([near.mean(), across.mean(), np.log(np.maximum(elsewhere, 1e-4)).mean()])
+        pairs.append((int(tested[0]), int(twins[len(own)])))
+    near, across, far = np.transpose(logs)
+    lead = far - across
+    is_sure = lead.mean() > _SURE * lead.std() / np.sqrt(_PLACES)
+    is_close = (across - near).mean() < _CLOSE * (far - near).mean()
+    return tuple(pairs[:: _PLACES // 5 + 1]) if is_sure and is_close else ()
 
 
 def _optimism(evidence: Evidence, order: Ints) -> float | None:

@@ -190,11 +190,11 @@ def _rounding(bins: Ints, distinct: Floats, in_train: Bools) -> Iterator[Aspect]
         return
 
     def describe(c: Contrast) -> str:
-        rounded = c.part if c.share > c.train_share else c.train
-        return f"is rounded in {rounded}: it is a multiple of {steps[c.number]:g} {c}"
+        change = "is rounded" if c.share > c.train_share else "has more digits"
+        return f"{change} in {c.part}: it is a multiple of {steps[c.number]:g} {c}"
 
     marks = np.fliplr(np.tri(len(steps) + 1, len(steps), -1))
-    yield Aspect("rounding", np.r_[is_multiple.sum(axis=1), -1][bins], marks, describe, (1, 0.1))
+    yield Aspect("rounding", np.r_[is_multiple.sum(axis=1), -1][bins], marks, describe, (1, 0.02))
 
 
 def _as_date(value: float) -> str:
