@@ -60,7 +60,9 @@ def named_faults(judge, folder, tables, seeds):
             alarms.append(alarm)
             if not is_named:
                 print(f"missed: {fault}, {strength}, {table}, {case.column}, seed {seed}: {said}")
-    lines = [[fault, *map(counted, marks.values())] for fault, marks in named.items()]
+    lines = [
+        [fault, counted(marks["strong"]), counted(marks["weak"])] for fault, marks in named.items()
+    ]
     every = {s: [m for marks in named.values() for m in marks[s]] for s in ("strong", "weak")}
     print_table(["Fault", "Strong", "Weak"], [*lines, ["All", *map(total, every.values())]])
     print(f"Named: {total(every['strong'] + every['weak'])}. Any alarm: {total(alarms)}.\n")

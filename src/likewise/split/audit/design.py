@@ -49,7 +49,7 @@ def find_design(
     parts: Parts,
 ) -> Design:
     """`named` holds the user's groups, if any, under the name of their column."""
-    by_time = timing if timing and timing.in_stretches else None
+    by_time = timing if timing and timing.is_mostly_so else None
     apart = {column.name for column in evidence.suspects}
     if by_time:
         apart |= {c.name for c in evidence.features if tells_the_time(c, by_time.order)}

@@ -129,7 +129,10 @@ def _audit(
     else:
         check_subjects(related, parts, bool(design.by_time and design.by_time.is_clocked), leaks)
     check_copies(evidence, related, equal, parts, leaks)
-    check_sequence(evidence, timing, parts, bool(design.by_groups), leaks)
+    by_subjects = any(
+        r.kind == "subjects" and not parts.crossing(r.units).any() for r in related.relations
+    )
+    check_sequence(evidence, timing, parts, bool(design.by_groups) or by_subjects, leaks)
     if design.by_time and not cut_in_time:
         if times is not None:
             check_direction(design.by_time, parts, leaks)

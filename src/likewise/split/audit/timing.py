@@ -15,6 +15,7 @@ from likewise.split.related.sequence import find_sequence
 from likewise.split.table.columns import Column
 
 _MOST_AMID = 0.05  # Of a part's rows. Ties at a border, or one short stretch, do little harm.
+_FRAYED = 0.25
 _RUNS, _SHORTEST_RUN, _LONG_RUN = 200, 4, 50
 # A reaction_time is a measurement, and a part in which it is larger is not later.
 _CLOCK_NAME = re.compile(r"(?i)t|ts|time(_?(stamp|step|idx|index))?|date_?time|date|day|week|year")
@@ -27,6 +28,7 @@ class Timing:
     order: Ints
     amid: Bools  # The rows of later parts that lie in short runs among other parts' rows.
     in_stretches: bool
+    is_mostly_so: bool  # Whole subjects, for one, fray the ends of stretches.
 
 
 def along(times: Array | None, column: str | None, parts: Parts) -> Timing:
@@ -44,8 +46,8 @@ def along(times: Array | None, column: str | None, parts: Parts) -> Timing:
     # Rows of a part that has most of the table come in long runs even at random.
     changes_at_random = rows - parts.sizes @ parts.sizes / rows
     is_few = runs[-1] < max(len(parts.sizes) + 1, changes_at_random / 3)
-    in_stretches = is_few and parts.worst_share(amid) < _MOST_AMID
-    return Timing(column, times is not None, order, amid, bool(in_stretches))
+    mixed = parts.worst_share(amid) if is_few else 1
+    return Timing(column, times is not None, order, amid, mixed < _MOST_AMID, mixed < _FRAYED)
 
 
 def find_timing(evidence: Evidence, related: Related, parts: Parts) -> Timing | None:

@@ -14,7 +14,7 @@ _STRETCHES = 8
 _PLACES, _MOST_PARTS = 40, 4
 _SURE = 3.5  # Standard errors.
 _CLOSE = 0.15  # Of the way from a neighbour to a stranger.
-_FEWEST_ROWS = 30
+_FEWEST_ROWS = 100
 
 
 def check_sequence(
