@@ -16,6 +16,8 @@ from likewise.split.related.names import may_name_subjects, names_subjects
 from likewise.split.related.search import Related
 from likewise.split.table.columns import Column
 
+_MOST_IDENTIFIERS = 200_000  # So many names, none repeated, are those of rows, and slow to respell.
+
 
 def check_groups(
     evidence: Evidence,
@@ -75,6 +77,8 @@ def check_subjects(related: Related, parts: Parts, by_time: bool, outcome: Outco
 def in_one_spelling(column: Column) -> Column:
     """A column that may name subjects, with one level for all the spellings of each."""
     if column.levels is None or not (may_name_subjects(column) or names_subjects(column.name)):
+        return column
+    if column.kind == "identifier" and len(column.levels) > _MOST_IDENTIFIERS:
         return column
     meant = meanings(column.levels)
     if meant.max() + 1 == len(meant):
