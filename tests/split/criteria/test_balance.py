@@ -28,14 +28,14 @@ def error(X, y, labels):
 
 def test_the_test_score_is_steady_and_unbiased():
     gaps = []
-    for seed in range(12):
+    for seed in range(20):
         X, y = regression(200, seed)
         splits = [partition(X, y, random_state=10 * seed + turn).labels for turn in range(3)]
         generator = np.random.default_rng(seed)
         chance = [error(X, y, generator.permutation(splits[0])) for _ in range(60)]
         gaps += [(error(X, y, labels) - np.mean(chance)) / np.std(chance) for labels in splits]
     assert np.mean(np.square(gaps)) < 0.6  # A random split gives 1.
-    assert abs(np.mean(gaps)) < 0.25
+    assert abs(np.mean(gaps)) < 0.35  # 3% of the error, and two standard errors of this mean.
 
 
 def test_a_large_table_has_even_means_and_even_losses():

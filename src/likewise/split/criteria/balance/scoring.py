@@ -41,15 +41,16 @@ class Scorer:
             scores = (
                 _of_classes(truth, guess, self.placements.get(own.start))
                 if is_classes
-                else _of_numbers((truth - guess)[..., 0].T)
+                else _of_numbers(truth, (truth - guess)[..., 0].T)
             )
             by_kind.setdefault(is_classes, []).append(scores)
         sums = [[sum(blocks) for blocks in zip(*same, strict=True)] for same in by_kind.values()]
         return Scores(*(np.hstack(blocks, dtype=np.float32) for blocks in zip(*sums, strict=True)))
 
 
-def _of_numbers(residuals: Floats) -> Scores:
-    return Scores(residuals**2, products(residuals), np.abs(residuals))
+def _of_numbers(truth: Floats, residuals: Floats) -> Scores:
+    """R² divides by the loss of guessing the mean, so that is a term too."""
+    return Scores(residuals**2, products(residuals), np.hstack([np.abs(residuals), truth**2]))
 
 
 def _of_classes(marks: Floats, guesses: Floats, placements: Floats | None) -> Scores:
