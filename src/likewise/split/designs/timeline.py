@@ -3,6 +3,7 @@
 import numpy as np
 
 from likewise.arrays import Array, Floats, Ints
+from likewise.split.search.chance import none_empty
 
 
 class Timeline:
@@ -31,9 +32,8 @@ class Timeline:
     def blocks(self, sizes: Floats | Ints) -> Ints:
         """Each row's block, where blocks of about these sizes follow each other, none empty."""
         self.check_enough(len(sizes))
-        inner, fewest = self.cuts_near(np.cumsum(sizes)[:-1]), np.arange(1, len(sizes))
-        spare = np.clip(np.searchsorted(self.cuts, inner) - fewest, 0, self.moments - len(sizes))
-        return self.spread(self.cuts[fewest + np.maximum.accumulate(spare)], np.arange(len(sizes)))
+        ends = np.searchsorted(self.cuts, self.cuts_near(np.cumsum(sizes)[:-1]))
+        return self.spread(self.cuts[none_empty(ends, self.moments)], np.arange(len(sizes)))
 
     def spread(self, inner_cuts: Ints, values: Ints) -> Ints:
         """Give each row the value of the piece that it is in."""

@@ -15,8 +15,13 @@ def cut_shuffled(weights: Ints, sizes: Ints | Floats, generator: np.random.Gener
     """
     order = generator.permutation(len(weights))
     middles = np.cumsum(weights[order]) - weights[order] / 2
-    ends, fewest = np.searchsorted(middles, np.cumsum(sizes)[:-1]), np.arange(1, len(sizes))
-    ends = fewest + np.maximum.accumulate(np.clip(ends - fewest, 0, len(weights) - len(sizes)))
+    ends = none_empty(np.searchsorted(middles, np.cumsum(sizes)[:-1]), len(weights))
     labels = np.empty(len(weights), np.int64)
     labels[order] = np.searchsorted(ends, np.arange(len(weights)), side="right")
     return labels
+
+
+def none_empty(ends: Ints, items: int) -> Ints:
+    """Move the inner ends of consecutive parts of so many `items`, until each part has one."""
+    fewest = np.arange(1, len(ends) + 1)
+    return fewest + np.maximum.accumulate(np.clip(ends - fewest, 0, items - len(ends) - 1))
